@@ -1,0 +1,104 @@
+/* The one place where text from outside is made safe for an output. */
+#include "base.h"
+
+#include <ctype.h>
+
+/* The printable characters that have a meaning of their own, by dialect. */
+static const char *const reserved[] = {
+    [ESCAPE_RECORD] = "\\",  [ESCAPE_TERMINAL] = "",       [ESCAPE_JSON] = "\\\"",
+    [ESCAPE_NAGIOS] = "\\|", [ESCAPE_PROMETHEUS] = "\\\"",
+};
+
+static const char named_bytes[] = "\t\n\r";
+static const char byte_names[] = "tnr";
+
+/* Whether all is printable ASCII, eight bytes at a time: nearly every value is. */
+static bool is_printable(const char *text, size_t length)
+{
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t flags = 0;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
+        memcpy(&word, text + i, sizeof word);
+        flags |= word | (word + each) | (word - each * ' ');
+    }
+    for (; i < length; i++)
+        flags |= text[i] < ' ' || text[i] > '~' ? 0x80 : 0;
+    return (flags & each * 0x80) == 0;
+}
+
+static bool is_control(const unsigned char *character)
+{
+    return *character < ' ' || *character == 0x7f || (*character == 0xc2 && character[1] < 0xa0);
+}
+
+static void escape_byte(struct buffer *buffer, unsigned char byte, enum dialect dialect)
+{
+    const char *named = strchr(named_bytes, byte);
+    /* Prometheus knows \n alone, so any other escape has to reach it as plain text. */
+    bool as_text = dialect == ESCAPE_PROMETHEUS && byte != '\n';
+    if (byte == '\\' || byte == '"')
+        buffer_format(buffer, "\\%c", byte);
+    else if (named != NULL)
+        buffer_format(buffer, "%s\\%c", as_text ? "\\" : "", byte_names[named - named_bytes]);
+    else if (dialect == ESCAPE_JSON)
+        buffer_format(buffer, "\\u%04x", byte);
+    else
+        buffer_format(buffer, "%s\\x%02x", as_text ? "\\" : "", byte);
+}
+
+void escape(struct buffer *buffer, const char *text, enum dialect dialect)
+{
+    size_t plain = strcspn(text, reserved[dialect]);
+    if (text[plain] == '\0' && is_printable(text, plain)) {
+        buffer_add(buffer, text, plain);
+        return;
+    }
+    while (*text != '\0') {
+        const unsigned char *bytes = (const unsigned char *)text;
+        size_t length = text_character_length(text);
+        if (length > 0 && !is_control(bytes) && strchr(reserved[dialect], *text) == NULL)
+            buffer_add(buffer, text, length);
+        else if (dialect == ESCAPE_JSON && length == 0)
+            buffer_add_text(buffer, "\\ufffd");
+        else if (dialect == ESCAPE_JSON)
+            escape_byte(buffer, bytes[length - 1], dialect);
+        else
+            for (size_t i = 0; i == 0 || i < length; i++)
+                escape_byte(buffer, bytes[i], dialect);
+        text += length > 0 ? length : 1;
+    }
+}
+
+bool text_is_plain(const char *text)
+{
+    for (size_t length; *text != '\0'; text += length) {
+        length = text_character_length(text);
+        if (length == 0 || *text == '\\' || is_control((const unsigned char *)text))
+            return false;
+    }
+    return true;
+}
+
+/* In place. False for an unknown escape, and for \x00, which no C string can hold. */
+bool unescape(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from != '\0'; from++) {
+        if (*from != '\\' || *++from == '\\') {
+            *to++ = *from;
+        } else if (*from != '\0' && strchr(byte_names, *from) != NULL) {
+            *to++ = named_bytes[strchr(byte_names, *from) - byte_names];
+        } else if (*from == 'x' && isxdigit((unsigned char)from[1]) &&
+                   isxdigit((unsigned char)from[2])) {
+            *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
+            if (*to++ == '\0')
+                return false;
+            from += 2;
+        } else {
+            return false;
+        }
+    }
+    *to = '\0';
+    return true;
+}

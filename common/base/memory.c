@@ -1,0 +1,127 @@
+/* Allocation, scratch text and growing buffers. */
+#include "base.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static char **scratch;
+static size_t scratch_count;
+
+/* Not die(), which allocates. */
+static void *granted(void *block)
+{
+    if (block == NULL) {
+        fprintf(stderr, "%s: out of memory; give it less input at a time\n", program_name);
+        exit(STATUS_STORE);
+    }
+    return block;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return granted(calloc(count > 0 ? count : 1, size));
+}
+
+void *resize(void *block, size_t count, size_t size)
+{
+    return granted(reallocarray(block, count > 0 ? count : 1, size));
+}
+
+/* The capacity is the next power of two, so no caller has to store it. */
+void *array_grow(void *array, size_t count, size_t size)
+{
+    bool full = (count & (count - 1)) == 0;
+    return full ? resize(array, count * 2, size) : array;
+}
+
+char *text_copy(const char *bytes, size_t length)
+{
+    char *copy = granted(malloc(length + 1));
+    memcpy(copy, bytes, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *text_keep(const char *text)
+{
+    return granted(strdup(text));
+}
+
+static char *scratch_adopt(char *text)
+{
+    scratch = array_grow(scratch, scratch_count, sizeof *scratch);
+    scratch[scratch_count++] = text;
+    return text;
+}
+
+char *scratch_format(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return scratch_adopt(granted(length < 0 ? NULL : text));
+}
+
+void scratch_clear(void)
+{
+    while (scratch_count > 0)
+        free(scratch[--scratch_count]);
+}
+
+/* Always leaves room for a terminator. */
+void buffer_grow(struct buffer *buffer, size_t more)
+{
+    size_t needed = buffer->length + more + 1;
+    if (buffer->bytes != NULL && needed <= buffer->capacity)
+        return;
+    buffer->capacity = needed < 64 ? 128 : needed * 2;
+    buffer->bytes = resize(buffer->bytes, buffer->capacity, 1);
+}
+
+void buffer_format(struct buffer *buffer, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    buffer_add(buffer, granted(length < 0 ? NULL : text), (size_t)length);
+    free(text);
+}
+
+/* Records are mostly numbers, and printf would take longer than all the rest of a filter. */
+void buffer_add_number(struct buffer *buffer, int64_t number)
+{
+    char digits[20];
+    char *first = digits + sizeof digits;
+    uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    do {
+        *--first = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (number < 0)
+        *--first = '-';
+    buffer_add(buffer, first, (size_t)(digits + sizeof digits - first));
+}
+
+char *buffer_text(struct buffer *buffer)
+{
+    buffer_grow(buffer, 0);
+    buffer->bytes[buffer->length] = '\0';
+    return buffer->bytes;
+}
+
+char *buffer_to_scratch(struct buffer *buffer)
+{
+    char *text = scratch_adopt(buffer_text(buffer));
+    *buffer = (struct buffer){0};
+    return text;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->bytes);
+    *buffer = (struct buffer){0};
+}

@@ -1,0 +1,127 @@
+/* Small questions about strings. */
+#include "base.h"
+
+#include <ctype.h>
+
+bool integer_parse(const char *bytes, size_t length, int64_t *number)
+{
+    const char *end = bytes + length;
+    bool negative = length > 0 && *bytes == '-';
+    if (length > 0 && (negative || *bytes == '+'))
+        bytes++;
+    if (bytes == end)
+        return false;
+    uint64_t size = 0;
+    for (; bytes < end; bytes++) {
+        unsigned digit = (unsigned)(*bytes - '0');
+        if (digit > 9 || size > INT64_MAX / 10)
+            return false;
+        size = size * 10 + digit;
+    }
+    if (size > (uint64_t)INT64_MAX + negative)
+        return false;
+    *number = (int64_t)(negative ? 0 - size : size);
+    return true;
+}
+
+char *text_trim(char *text)
+{
+    while (*text != '\0' && (unsigned char)*text <= ' ')
+        text++;
+    char *end = text + strlen(text);
+    while (end > text && (unsigned char)end[-1] <= ' ')
+        end--;
+    *end = '\0';
+    return text;
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+}
+
+bool text_same(const char *one, const char *other)
+{
+    return one == NULL || other == NULL ? one == other : strcmp(one, other) == 0;
+}
+
+const char *text_after_slash(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+const char *path_join(const char *directory, const char *name)
+{
+    size_t length = strlen(directory);
+    while (length > 0 && directory[length - 1] == '/')
+        length--;
+    return scratch_format("%.*s/%s", (int)length, directory, name);
+}
+
+const char *path_directory(const char *path)
+{
+    size_t length = (size_t)(text_after_slash(path) - path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return length > 0 ? scratch_format("%.*s", (int)length, path) : ".";
+}
+
+size_t text_distance(const char *one, const char *other)
+{
+    enum { COMPARED = 64 };
+    int64_t row[COMPARED + 1];
+    size_t width = strnlen(other, COMPARED);
+    for (size_t j = 0; j < COUNT(row); j++)
+        row[j] = (int64_t)j;
+    for (size_t i = 0; i < COMPARED && one[i] != '\0'; i++) {
+        int64_t diagonal = row[0]++;
+        for (size_t j = 1; j <= width; j++) {
+            bool differs = tolower((unsigned char)one[i]) != tolower((unsigned char)other[j - 1]);
+            int64_t best = smaller(diagonal + differs, smaller(row[j], row[j - 1]) + 1);
+            diagonal = row[j];
+            row[j] = best;
+        }
+    }
+    return (size_t)row[width];
+}
+
+/* FNV-1a. */
+uint64_t text_hash(const char *text)
+{
+    uint64_t hash = UINT64_C(14695981039346656037);
+    for (; *text != '\0'; text++)
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(1099511628211);
+    return hash;
+}
+
+/* Not mbrlen(): output is UTF-8 whatever the locale, and a static binary may have none. */
+size_t text_character_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80)
+        return 1;
+    if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
+        return 0;
+    size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    uint32_t point = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        point = point << 6 | (bytes[i] & 0x3fU);
+    }
+    bool overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
+    bool surrogate = point >= 0xd800 && point <= 0xdfff;
+    return overlong || surrogate || point > 0x10ffff ? 0 : length;
+}
+
+const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,139 @@
+/* TIME and DURATION, as people type them. Calendar dates are in dates.c. */
+#include "base.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+
+/* As milliseconds these are 1973 and 5138; as seconds and microseconds, 5138 and 1973. */
+static const int64_t least_milliseconds = INT64_C(100000000000);
+static const int64_t least_microseconds = INT64_C(100000000000000);
+
+static const struct unit {
+    const char *name;
+    int64_t length;
+} units[] = {
+    {"ms", 1},   {"s", SECOND}, {"m", MINUTE},           {"min", MINUTE},
+    {"h", HOUR}, {"d", DAY},    {"w", INT64_C(7) * DAY},
+};
+
+bool time_looks_like_seconds(int64_t time)
+{
+    return time > 0 && time < least_milliseconds;
+}
+
+/* A decimal such as 1.5, times `unit`. What is finer than a millisecond is dropped. */
+static bool scale(const char *text, size_t length, int64_t unit, int64_t *amount)
+{
+    enum { FRACTION_DIGITS = 9 };
+    size_t whole = strspn(text, DIGITS);
+    if (!integer_parse(text, whole, amount) || __builtin_mul_overflow(*amount, unit, amount))
+        return false;
+    if (whole == length)
+        return true;
+    size_t decimals = strspn(text + whole + 1, DIGITS);
+    if (text[whole] != '.' || decimals == 0 || whole + 1 + decimals != length)
+        return false;
+    int64_t numerator = 0;
+    int64_t denominator = 1;
+    for (size_t i = 0; i < decimals && i < FRACTION_DIGITS; i++) {
+        numerator = numerator * 10 + (text[whole + 1 + i] - '0');
+        denominator *= 10;
+    }
+    return !__builtin_add_overflow(*amount, numerator * unit / denominator, amount);
+}
+
+/* Takes one amount with its unit, such as the 1h of 1h30m, off the front of the text. */
+static bool take_amount(const char **text, int64_t *amount)
+{
+    const char *number = *text + strspn(*text, " ");
+    size_t length = strspn(number, DIGITS ".");
+    const char *name = number + length + strspn(number + length, " ");
+    size_t letters = 0;
+    while (isalpha((unsigned char)name[letters]))
+        letters++;
+    *text = name + letters;
+    for (size_t i = 0; i < COUNT(units); i++)
+        if (strlen(units[i].name) == letters && strncasecmp(name, units[i].name, letters) == 0)
+            return scale(number, length, units[i].length, amount);
+    return false;
+}
+
+bool duration_parse(const char *text, int64_t *duration, struct fault *fault)
+{
+    const char *rest = text + (*text == '-' || *text == '+');
+    int64_t total = 0;
+    bool more = strcmp(rest, "0") != 0;
+    while (more) {
+        int64_t amount = 0;
+        if (!take_amount(&rest, &amount) || __builtin_add_overflow(total, amount, &total))
+            return fault_set(fault,
+                             "bad duration '%.80s': it needs a number and a unit (ms, s, m, h, "
+                             "d or w); write it like 500ms, 10m or 1h30m",
+                             text);
+        more = *rest != '\0';
+    }
+    *duration = *text == '-' ? -total : total;
+    return true;
+}
+
+static bool milliseconds_parse(const char *text, int64_t *time, struct fault *fault)
+{
+    if (!integer_parse(text, strlen(text), time) || *time >= least_microseconds)
+        return fault_set(fault,
+                         "bad time '%.80s': it looks like microseconds or finer; give epoch "
+                         "milliseconds, which have 13 digits",
+                         text);
+    if (time_looks_like_seconds(*time))
+        return fault_set(fault,
+                         "bad time '%s': it looks like seconds, not milliseconds; write @%s for "
+                         "epoch seconds",
+                         text, text);
+    return true;
+}
+
+static bool relative_parse(const char *text, int64_t now, int64_t *time, struct fault *fault)
+{
+    const char *offset = text + strlen("now");
+    int64_t duration = 0;
+    offset += strspn(offset, " ");
+    if (*offset != '\0' && *offset != '-' && *offset != '+')
+        return fault_set(fault, "bad time '%.80s': no sign follows now; write it like now-2h",
+                         text);
+    if (*offset != '\0' && !duration_parse(offset, &duration, fault))
+        return false;
+    *time = add_clamped(now, duration);
+    return true;
+}
+
+static bool any_time_parse(const char *text, int64_t now, int64_t *time, struct fault *fault)
+{
+    if (*text != '\0' && text[strspn(text, DIGITS)] == '\0')
+        return milliseconds_parse(text, time, fault);
+    if (strncasecmp(text, "now", strlen("now")) == 0)
+        return relative_parse(text, now, time, fault);
+    if (*text != '@')
+        return date_parse(text, time, fault);
+    if (!scale(text + 1, strlen(text + 1), SECOND, time))
+        return fault_set(
+            fault, "bad time '%.80s': @ takes epoch seconds; write it like @1700000100", text);
+    if (*time >= least_microseconds)
+        return fault_set(fault, "bad time '%.80s': it looks like milliseconds; leave out the @",
+                         text);
+    return true;
+}
+
+/* "-1" gives NO_CHECKPOINT. No other spelling gives a negative time, so none can remove one. */
+bool time_parse(const char *text, int64_t now, int64_t *time, struct fault *fault)
+{
+    if (strcmp(text, "-1") == 0) {
+        *time = NO_CHECKPOINT;
+        return true;
+    }
+    if (!any_time_parse(text, now, time, fault))
+        return false;
+    if (*time < 0)
+        return fault_set(fault, "bad time '%.80s': it is before 1970; check the year", text);
+    return true;
+}
