@@ -1,0 +1,159 @@
+/* The seven aggregators, and the names that they go by. */
+#include "collector.h"
+
+#include <strings.h>
+
+enum { DAY_SECONDS = DAY / SECOND };
+
+#define CLUSTER_PARTITION "METRIC_AGGREGATORS_0"
+#define HOST_PARTITION "METRIC_AGGREGATORS_1"
+#define DAYS(count) (INT64_C(count) * DAY_SECONDS)
+
+const struct aggregator aggregators[AGGREGATOR_COUNT] = {
+    {
+        .name = "TimelineMetricHostAggregatorMinute",
+        .short_name = "host-minute",
+        .enum_name = "METRIC_RECORD_MINUTE",
+        .file_name = "timeline-metrics-host-aggregator-checkpoint",
+        .partition = HOST_PARTITION,
+        .key = KEY_PREFIX "host.aggregator.minute",
+        .disabled_key = KEY_PREFIX "host.aggregator.minute.disabled",
+        .replaced_key = KEY_PREFIX "host.inmemory.aggregation",
+        .ttl_key = KEY_PREFIX "host.aggregator.ttl",
+        .interval_seconds = 300,
+        .cutoff = {3, 2},
+        .ttl_seconds = {DAYS(1), DAYS(1)},
+    },
+    {
+        .name = "TimelineMetricHostAggregatorHourly",
+        .short_name = "host-hourly",
+        .enum_name = "METRIC_RECORD_HOURLY",
+        .file_name = "timeline-metrics-host-aggregator-hourly-checkpoint",
+        .partition = HOST_PARTITION,
+        .key = KEY_PREFIX "host.aggregator.hourly",
+        .disabled_key = KEY_PREFIX "host.aggregator.hourly.disabled",
+        .ttl_key = KEY_PREFIX "host.aggregator.minute.ttl",
+        .interval_seconds = 3600,
+        .cutoff = {2, 2},
+        .ttl_seconds = {DAYS(7), DAYS(7)},
+    },
+    {
+        .name = "TimelineMetricHostAggregatorDaily",
+        .short_name = "host-daily",
+        .enum_name = "METRIC_RECORD_DAILY",
+        .file_name = "timeline-metrics-host-aggregator-daily-checkpoint",
+        .partition = HOST_PARTITION,
+        .key = KEY_PREFIX "host.aggregator.daily",
+        /* The collector never reads host.aggregator.daily.disabled. */
+        .disabled_key = KEY_PREFIX "host.aggregator.hourly.disabled",
+        .ttl_key = KEY_PREFIX "host.aggregator.hourly.ttl",
+        .interval_seconds = DAY_SECONDS,
+        .cutoff = {1, 2},
+        .ttl_seconds = {DAYS(30), DAYS(30)},
+    },
+    {
+        .name = "TimelineClusterAggregatorSecond",
+        .short_name = "cluster-second",
+        .enum_name = "METRIC_AGGREGATE_SECOND",
+        .file_name = "timeline-metrics-cluster-aggregator-checkpoint",
+        .partition = CLUSTER_PARTITION,
+        .key = KEY_PREFIX "cluster.aggregator.second",
+        .disabled_key = KEY_PREFIX "cluster.aggregator.second.disabled",
+        .ttl_key = KEY_PREFIX "host.aggregator.ttl",
+        .interval_seconds = 120,
+        .cutoff = {2, 2},
+        .ttl_seconds = {DAYS(1), DAYS(1)},
+    },
+    {
+        .name = "TimelineClusterAggregatorMinute",
+        .short_name = "cluster-minute",
+        .enum_name = "METRIC_AGGREGATE_MINUTE",
+        .file_name = "timeline-metrics-cluster-aggregator-minute-checkpoint",
+        .partition = CLUSTER_PARTITION,
+        .key = KEY_PREFIX "cluster.aggregator.minute",
+        .disabled_key = KEY_PREFIX "cluster.aggregator.minute.disabled",
+        .ttl_key = KEY_PREFIX "cluster.aggregator.second.ttl",
+        .interval_seconds = 300,
+        .cutoff = {2, 2},
+        .ttl_seconds = {DAYS(7), DAYS(3)},
+    },
+    {
+        .name = "TimelineClusterAggregatorHourly",
+        .short_name = "cluster-hourly",
+        .enum_name = "METRIC_AGGREGATE_HOURLY",
+        .file_name = "timeline-metrics-cluster-aggregator-hourly-checkpoint",
+        .partition = CLUSTER_PARTITION,
+        .key = KEY_PREFIX "cluster.aggregator.hourly",
+        .disabled_key = KEY_PREFIX "cluster.aggregator.hourly.disabled",
+        .ttl_key = KEY_PREFIX "cluster.aggregator.second.ttl",
+        .interval_seconds = 3600,
+        .cutoff = {2, 2},
+        .ttl_seconds = {DAYS(7), DAYS(3)},
+    },
+    {
+        .name = "TimelineClusterAggregatorDaily",
+        .short_name = "cluster-daily",
+        .enum_name = "METRIC_AGGREGATE_DAILY",
+        .file_name = "timeline-metrics-cluster-aggregator-daily-checkpoint",
+        .partition = CLUSTER_PARTITION,
+        .key = KEY_PREFIX "cluster.aggregator.daily",
+        .disabled_key = KEY_PREFIX "cluster.aggregator.daily.disabled",
+        .ttl_key = KEY_PREFIX "cluster.aggregator.hourly.ttl",
+        .interval_seconds = DAY_SECONDS,
+        .cutoff = {1, 2},
+        .ttl_seconds = {DAYS(365), DAYS(365)},
+    },
+};
+
+enum { SPELLING_COUNT = 4 };
+
+static const char *spelling(size_t aggregator, size_t which)
+{
+    const struct aggregator *of = &aggregators[aggregator];
+    return (const char *[SPELLING_COUNT]){of->name, of->short_name, of->enum_name,
+                                          of->file_name}[which];
+}
+
+const struct aggregator *aggregator_find(const char *name)
+{
+    name = text_after_slash(name);
+    for (size_t which = 0; which < SPELLING_COUNT; which++)
+        for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+            if (strcasecmp(name, spelling(i, which)) == 0)
+                return &aggregators[i];
+    return NULL;
+}
+
+const char *aggregator_nearest_name(const char *name)
+{
+    name = text_after_slash(name);
+    if (text_distance(name, "all") <= 1)
+        return "all";
+    const char *nearest = NULL;
+    size_t least = SIZE_MAX;
+    for (size_t which = 0; which < SPELLING_COUNT; which++) {
+        for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
+            size_t distance = text_distance(name, spelling(i, which));
+            if (distance < least) {
+                least = distance;
+                nearest = spelling(i, which);
+            }
+        }
+    }
+    return nearest;
+}
+
+const char *aggregator_cutoff_key(const struct aggregator *aggregator)
+{
+    return scratch_format("%s.checkpointCutOffMultiplier", aggregator->key);
+}
+
+size_t aggregator_root_length(const struct aggregator *aggregator, const char *znode)
+{
+    if (*znode != '/')
+        return 0;
+    size_t length = 1 + strcspn(znode + 1, "/");
+    bool matches = length > 1 && text_starts(znode + length, CHECKPOINTS_PATH "/") &&
+                   strcmp(znode + length + strlen(CHECKPOINTS_PATH "/"), aggregator->name) == 0;
+    return matches ? length : 0;
+}
