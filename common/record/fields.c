@@ -1,0 +1,115 @@
+/* The record's fields, and the words that some of them take. */
+#include "record.h"
+
+#include <strings.h>
+
+const char *const store_words[] = {[STORE_ZK] = "zk", [STORE_FILE] = "file", NULL};
+static const char *const fates[] = {[FATE_DROPPED] = "dropped", [FATE_PENDING] = "pending", NULL};
+static const char *const inputs[] = {[INPUT_KEPT] = "kept", [INPUT_EXPIRED] = "expired", NULL};
+static const char *const no_yes[] = {[false] = "no", [true] = "yes", NULL};
+
+static const char *const states[] = {
+    [STATE_OK] = "ok",
+    [STATE_ABSENT] = "absent",
+    [STATE_NO_ZK] = "no-zk",
+    [STATE_LEFTOVER] = "leftover",
+    [STATE_UNVERIFIED] = "unverified",
+    [STATE_MALFORMED] = "malformed",
+    [STATE_UNREACHABLE] = "unreachable",
+    [STATE_DENIED] = "denied",
+    NULL,
+};
+
+static const char *const verdicts[] = {
+    [VERDICT_NORMAL] = "normal",     [VERDICT_TOO_YOUNG] = "too-young",
+    [VERDICT_TOO_OLD] = "too-old",   [VERDICT_FIRST_RUN] = "first-run",
+    [VERDICT_DISABLED] = "disabled", [VERDICT_UNREADABLE] = "unreadable",
+    [VERDICT_UNKNOWN] = "unknown",   NULL,
+};
+
+#define KEY(text) text, sizeof(text) - 1
+
+const struct field_spec fields[FIELD_COUNT] = {
+    [FIELD_NAME] = {KEY("name"), KIND_TEXT, NULL},
+    [FIELD_CHECKPOINT] = {KEY("checkpoint"), KIND_TIME, NULL},
+    [FIELD_PREVIOUS] = {KEY("previous"), KIND_TIME, NULL},
+    [FIELD_EXPECT] = {KEY("expect"), KIND_TIME, NULL},
+    [FIELD_SOURCE] = {KEY("source"), KIND_WORD, store_words},
+    [FIELD_STATE] = {KEY("state"), KIND_WORD, states},
+    [FIELD_VERDICT] = {KEY("verdict"), KIND_WORD, verdicts},
+    [FIELD_START] = {KEY("start"), KIND_TIME, NULL},
+    [FIELD_END] = {KEY("end"), KIND_TIME, NULL},
+    [FIELD_FATE] = {KEY("fate"), KIND_WORD, fates},
+    [FIELD_INPUT] = {KEY("input"), KIND_WORD, inputs},
+    [FIELD_NEXT] = {KEY("next"), KIND_TIME, NULL},
+    [FIELD_LAG] = {KEY("lag"), KIND_DURATION, NULL},
+    [FIELD_SKIPPED] = {KEY("skipped"), KIND_COUNT, NULL},
+    [FIELD_OWNER] = {KEY("owner"), KIND_TEXT, NULL},
+    [FIELD_MTIME] = {KEY("mtime"), KIND_TIME, NULL},
+    [FIELD_ERROR] = {KEY("error"), KIND_TEXT, NULL},
+    [FIELD_PARTITION] = {KEY("partition"), KIND_TEXT, NULL},
+    [FIELD_STORE] = {KEY("store"), KIND_WORD, store_words},
+    [FIELD_INTERVAL] = {KEY("interval"), KIND_DURATION, NULL},
+    [FIELD_CUTOFF] = {KEY("cutoff"), KIND_COUNT, NULL},
+    [FIELD_TTL] = {KEY("ttl"), KIND_DURATION, NULL},
+    [FIELD_ENABLED] = {KEY("enabled"), KIND_WORD, no_yes},
+    [FIELD_ASSUMED] = {KEY("assumed"), KIND_WORD, no_yes},
+    [FIELD_ZK] = {KEY("zk"), KIND_TEXT, NULL},
+    [FIELD_ZNODE] = {KEY("znode"), KIND_TEXT, NULL},
+    [FIELD_FILE] = {KEY("file"), KIND_TEXT, NULL},
+};
+
+/* Keys are lower-case letters, and only a letter's own two cases fold to it by this bit. */
+static bool is_key(const struct field_spec *spec, const char *key, size_t length)
+{
+    if (spec->key_length != length)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        if ((key[i] | ('a' ^ 'A')) != spec->key[i])
+            return false;
+    return true;
+}
+
+enum field field_find(const char *key, size_t length, enum field likely)
+{
+    for (enum field field = likely; field < FIELD_COUNT; field++)
+        if (is_key(&fields[field], key, length))
+            return field;
+    for (enum field field = 0; field < likely; field++)
+        if (is_key(&fields[field], key, length))
+            return field;
+    return FIELD_COUNT;
+}
+
+int word_find(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i] != NULL; i++)
+        if (strcasecmp(words[i], word) == 0)
+            return i;
+    return -1;
+}
+
+const char *words_listed(const char *const *words)
+{
+    struct buffer list = {0};
+    for (size_t i = 0; words[i] != NULL; i++)
+        buffer_format(&list, "%s%s", i == 0 ? "" : words[i + 1] != NULL ? ", " : " or ", words[i]);
+    return buffer_to_scratch(&list);
+}
+
+enum status state_status(enum state state, bool value_required)
+{
+    switch (state) {
+    case STATE_OK:
+        return STATUS_OK;
+    case STATE_ABSENT:
+    case STATE_NO_ZK:
+        return value_required ? STATUS_ATTENTION : STATUS_OK;
+    case STATE_LEFTOVER:
+    case STATE_UNVERIFIED:
+    case STATE_MALFORMED:
+        return STATUS_ATTENTION;
+    default:
+        return STATUS_STORE;
+    }
+}

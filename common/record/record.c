@@ -1,0 +1,131 @@
+/* Reading, changing and copying a record. */
+#include "record.h"
+
+const char *record_text(const struct record *record, enum field field)
+{
+    if (!record_has(record, field))
+        return NULL;
+    if (fields[field].kind == KIND_WORD)
+        return fields[field].words[record->values[field].number];
+    return record->values[field].text;
+}
+
+void record_set_text(struct record *record, enum field field, const char *text)
+{
+    record->values[field].text = text;
+    record->present = text != NULL ? record->present | BIT(field) : record->present & ~BIT(field);
+}
+
+void record_set_aggregator(struct record *record, const struct aggregator *aggregator)
+{
+    record->aggregator = aggregator;
+    record_set_text(record, FIELD_NAME, aggregator->name);
+}
+
+void record_set_reading(struct record *record, enum store source, struct reading reading)
+{
+    bool has_value = reading.checkpoint != NO_CHECKPOINT;
+    record_drop(record, ANSWER_FIELDS & ~BIT(FIELD_OWNER));
+    record_set(record, FIELD_STATE, reading.state);
+    record_set_text(record, FIELD_ERROR, reading.error);
+    /* ckpt-set takes -1 as "remove it", so that is never printed for a value that is unknown. */
+    if (has_value || reading.state == STATE_ABSENT)
+        record_set(record, FIELD_CHECKPOINT, reading.checkpoint);
+    if (!has_value && reading.state != STATE_MALFORMED)
+        return;
+    record_set(record, FIELD_SOURCE, source);
+    if (reading.has_mtime)
+        record_set(record, FIELD_MTIME, reading.mtime);
+}
+
+const char *record_tag(const struct record *record, const char *key)
+{
+    for (size_t i = 0; i < record->tag_count; i++)
+        if (strcmp(record->tags[i].key, key) == 0)
+            return record->tags[i].value;
+    return NULL;
+}
+
+struct schedule record_schedule(const struct record *record)
+{
+    return (struct schedule){record->values[FIELD_INTERVAL].number,
+                             record->values[FIELD_CUTOFF].number};
+}
+
+static bool holds_text(const struct record *record, enum field field)
+{
+    return record_has(record, field) && fields[field].kind == KIND_TEXT;
+}
+
+static const char *pack(char **space, const char *text)
+{
+    char *start = *space;
+    *space = stpcpy(start, text) + 1;
+    return start;
+}
+
+struct record *record_copy(const struct record *record)
+{
+    size_t size = sizeof *record + record->tag_count * sizeof(struct tag);
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (holds_text(record, field))
+            size += strlen(record->values[field].text) + 1;
+    for (size_t i = 0; i < record->tag_count; i++)
+        size += strlen(record->tags[i].key) + strlen(record->tags[i].value) + 2;
+
+    struct record *copy = resize(NULL, 1, size);
+    struct tag *tags = (struct tag *)(copy + 1);
+    char *space = (char *)(tags + record->tag_count);
+    *copy = *record;
+    copy->tags = tags;
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (holds_text(record, field))
+            copy->values[field].text = pack(&space, record->values[field].text);
+    for (size_t i = 0; i < record->tag_count; i++) {
+        tags[i].key = pack(&space, record->tags[i].key);
+        tags[i].value = pack(&space, record->tags[i].value);
+    }
+    return copy;
+}
+
+const char *record_cluster(const struct record *record)
+{
+    const char *znode = record_text(record, FIELD_ZNODE);
+    size_t length = znode != NULL ? aggregator_root_length(record->aggregator, znode) : 0;
+    return length > 0 ? scratch_format("%.*s", (int)length - 1, znode + 1) : "";
+}
+
+const char *record_directory(const struct record *record)
+{
+    const char *file = record_text(record, FIELD_FILE);
+    return file != NULL ? path_directory(file) : "";
+}
+
+const char *record_place(const struct record *record)
+{
+    struct buffer place = {0};
+    const char *zk = record_text(record, FIELD_ZK);
+    for (size_t i = 0; i < record->tag_count; i++)
+        buffer_format(&place, "%s=%s ", record->tags[i].key, record->tags[i].value);
+    if (zk == NULL || record_is(record, FIELD_STORE, STORE_FILE)) {
+        buffer_add_text(&place, record_directory(record));
+    } else {
+        /* One host names an ensemble. */
+        const char *cluster = record_cluster(record);
+        buffer_format(&place, "%.*s%s", (int)strcspn(zk, ",/"), zk, zk + strcspn(zk, "/"));
+        if (strcmp(cluster, DEFAULT_CLUSTER) != 0)
+            buffer_format(&place, "/%s", cluster);
+    }
+    return buffer_to_scratch(&place);
+}
+
+static int compare_keys(const void *one, const void *other)
+{
+    return strcmp(((const struct tag *)one)->key, ((const struct tag *)other)->key);
+}
+
+void tags_sort(struct tag *tags, size_t count)
+{
+    if (count > 1)
+        qsort(tags, count, sizeof *tags, compare_keys);
+}
