@@ -1,0 +1,138 @@
+/* A property's value as Hadoop's Configuration gives it: expanded, then converted. */
+#include "settings.h"
+
+#include <errno.h>
+#include <strings.h>
+
+enum { EXPANSION_ROUNDS = 20 };
+
+/* The last one wins, unless an earlier one is final. */
+static const char *raw_value(const struct config *config, const char *key)
+{
+    const char *value = NULL;
+    for (size_t i = 0; i < config->count; i++) {
+        const struct property *property = &config->properties[i];
+        if (strcmp(property->name, key) != 0)
+            continue;
+        if (property->value != NULL)
+            value = property->value;
+        if (property->final)
+            break;
+    }
+    return value;
+}
+
+/* NAME, NAME-default for one that is unset, or NAME:-default for one that is empty too. */
+static const char *environment_value(char *name)
+{
+    char *dash = strchr(name, '-');
+    if (dash == NULL)
+        return getenv(name);
+    bool empty_is_unset = dash > name && dash[-1] == ':';
+    dash[empty_is_unset ? -1 : 0] = '\0';
+    const char *value = getenv(name);
+    return value == NULL || (empty_is_unset && *value == '\0') ? dash + 1 : value;
+}
+
+/* The leftmost ${name}, where the name holds no blank and no $. */
+static const char *find_variable(const char *text, size_t *name_length)
+{
+    for (; (text = strstr(text, "${")) != NULL; text++) {
+        *name_length = strcspn(text + 2, "}$ ");
+        if (*name_length > 0 && text[2 + *name_length] == '}')
+            return text;
+    }
+    return NULL;
+}
+
+static bool expand(const struct config *config, const char *key, char **value, struct fault *fault)
+{
+    for (int round = 0; round < EXPANSION_ROUNDS; round++) {
+        if (strlen(*value) > LINE_MAX_BYTES)
+            return fault_set(fault, "%s is over the limit of 64 KiB for a value; shorten it", key);
+        size_t length = 0;
+        const char *variable = find_variable(*value, &length);
+        if (variable == NULL)
+            return true;
+        char *name = scratch_format("%.*s", (int)length, variable + 2);
+        const char *bound = text_starts(name, "env.") ? environment_value(name + strlen("env."))
+                                                      : raw_value(config, name);
+        /* Hadoop stops at the first one that is unbound, and leaves those after it too. */
+        if (bound == NULL)
+            return true;
+        *value = scratch_format("%.*s%s%s", (int)(variable - *value), *value, bound,
+                                variable + length + strlen("${}"));
+    }
+    return fault_set(fault,
+                     "%s is still expanding after 20 rounds, which stops the collector; look for a "
+                     "loop of ${...}",
+                     key);
+}
+
+bool config_text(const struct config *config, const char *key, char **value, struct fault *fault)
+{
+    const char *raw = raw_value(config, key);
+    *value = raw != NULL ? scratch_format("%s", raw) : NULL;
+    if (*value == NULL)
+        return true;
+    if (!expand(config, key, value, fault))
+        return false;
+    const char *open = strstr(*value, "{{");
+    const char *close = open != NULL ? strstr(open, "}}") : NULL;
+    if (close != NULL)
+        return fault_set(
+            fault,
+            "%s holds the unfilled template %.*s; give --config the copy on a collector's host",
+            key, (int)smaller(close + 2 - open, 80), open);
+    return true;
+}
+
+static bool hexadecimal_parse(const char *text, int64_t *number)
+{
+    const char *prefix = text + (*text == '-');
+    if (strncasecmp(prefix, "0x", 2) != 0 || prefix[2] == '\0' ||
+        prefix[2 + strspn(prefix + 2, "0123456789abcdefABCDEF")] != '\0')
+        return false;
+    errno = 0;
+    *number = strtoll(text, NULL, 16);
+    return errno == 0;
+}
+
+bool config_integer(const struct config *config, const char *key, int64_t *value,
+                    struct fault *fault)
+{
+    char *text = NULL;
+    if (!config_text(config, key, &text, fault))
+        return false;
+    if (text == NULL)
+        return true;
+    text = text_trim(text);
+    if (integer_parse(text, strlen(text), value) || hexadecimal_parse(text, value))
+        return true;
+    return fault_set(
+        fault, "%s is '%.80s', which is not a number and stops the collector; write digits alone",
+        key, text);
+}
+
+bool config_boolean(const struct config *config, const char *key, bool *value, struct fault *fault)
+{
+    char *text = NULL;
+    if (!config_text(config, key, &text, fault))
+        return false;
+    int word = text != NULL
+                   ? word_find((const char *const[]){"false", "true", NULL}, text_trim(text))
+                   : -1;
+    if (word >= 0)
+        *value = word == 1;
+    return true;
+}
+
+bool config_switch(const struct config *config, const char *key, bool *value, struct fault *fault)
+{
+    char *text = NULL;
+    if (!config_text(config, key, &text, fault))
+        return false;
+    if (text != NULL)
+        *value = strcasecmp(text, "true") == 0;
+    return true;
+}
