@@ -1,0 +1,94 @@
+/*
+ * The only part that knows the ZooKeeper API. A job is a batch of reads or one transaction.
+ * Submit any number, for any ensembles, and call zk_wait() until they are no longer pending.
+ * Connecting, failing over and closing need nothing from the caller.
+ */
+#pragma once
+
+#include "settings.h"
+
+#include <poll.h>
+
+enum zk_result { ZK_OK, ZK_NO_NODE, ZK_CONFLICT, ZK_NO_AUTH, ZK_ERROR };
+enum zk_read_kind { ZK_EXISTS, ZK_DATA, ZK_CHILDREN, ZK_ACL };
+enum zk_write_kind { ZK_CHECK, ZK_CREATE, ZK_SET, ZK_DELETE };
+
+enum zk_outcome {
+    ZK_PENDING,
+    ZK_ANSWERED,
+    ZK_UNREACHABLE, /* a transaction was not sent */
+    ZK_DENIED,
+    ZK_IN_DOUBT, /* a transaction was sent, and no answer came */
+};
+
+enum { ZK_ANY_VERSION = -1 };
+
+struct zk_read {
+    struct zk_job *job;
+    enum zk_read_kind kind;
+    char *path;
+
+    enum zk_result result;
+    const char *reason; /* the library's words for the result */
+    int32_t version;
+    int64_t mtime;
+    int64_t change_id; /* differs after any change to the node */
+    char *data;
+    size_t length;
+    char **children;
+    size_t child_count;
+    struct ACL_vector *acl; /* NULL where the server hid any of it from us */
+};
+
+/* Borrows all that it points to, until its job is freed. */
+struct zk_write {
+    enum zk_write_kind kind;
+    const char *path;
+    const struct buffer *data;
+    int32_t version;
+    struct ACL_vector *acl;
+};
+
+struct zk_job {
+    char *hosts;
+    bool watch;     /* zk_job_outdated() is to follow what the reads saw */
+    bool rehearsal; /* the server is to check the transaction, and apply none of it */
+    struct zk_read **reads;
+    size_t read_count;
+    struct zk_write *writes;
+    size_t write_count;
+
+    enum zk_outcome outcome;
+    char *error;           /* unless answered */
+    enum zk_result result; /* of a transaction */
+    const char *reason;
+
+    struct zk_progress *progress; /* this part's own */
+};
+
+/* zk-job.c */
+
+/* `hosts` has no chroot. Paths carry theirs, so that one session can serve many. */
+NEVER_NULL struct zk_job *zk_job_new(const char *hosts);
+NEVER_NULL struct zk_read *zk_job_read(struct zk_job *job, enum zk_read_kind kind,
+                                       const char *path);
+void zk_job_write(struct zk_job *job, struct zk_write write);
+/* Whether the server takes a request of this size. It just hangs up on a larger one. */
+bool zk_job_fits(const struct zk_job *job);
+void zk_job_free(struct zk_job *job); /* not while it is pending */
+/* Why ZooKeeper answered ZK_NO_AUTH, and what to do. */
+const char *zk_no_auth_advice(void);
+
+/* zk-loop.c */
+
+/* For deadlines. It runs only in zk_wait(), so a slow reader of our output times nothing out. */
+int64_t zk_clock(void);
+/*
+ * Reads see every write that the ensemble had made, and a transaction that was left in doubt
+ * has by then been applied or never will be. A job that has ended may be submitted again.
+ */
+void zk_submit(struct zk_job *job, int64_t deadline);
+/* Whether a watching job that has ended should be submitted again. */
+bool zk_job_outdated(const struct zk_job *job);
+/* One turn of the loop. Also returns when one of `others` is ready, or after `limit` (-1: none). */
+void zk_wait(struct pollfd *others, size_t other_count, int limit);
