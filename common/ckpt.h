@@ -11,4 +11,6 @@
 #include "files.h"
 #include "settings.h"
 #include "zk.h"
+#include "output.h"
+#include "steps.h"
 /* clang-format on */

@@ -63,7 +63,6 @@ extern const char *const store_words[];
 enum field field_find(const char *key, size_t length, enum field likely);
 int word_find(const char *const *words, const char *word); /* in any case; -1 for none */
 const char *words_listed(const char *const *words);        /* "a, b or c", in scratch */
-enum status state_status(enum state state, bool value_required);
 
 /* record.c */
 
@@ -149,6 +148,7 @@ struct diagnosis {
     const char *sentence; /* static or scratch; NULL where there is nothing to say */
 };
 
+enum status record_status(const struct record *record, bool value_required);
 struct diagnosis diagnose(const struct record *record, int64_t grace);
 /* The lag beyond which an aggregator is late. */
 int64_t late_after(const struct record *record, int64_t grace);

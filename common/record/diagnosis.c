@@ -3,6 +3,23 @@
 
 enum { DEFAULT_GRACE_MAX = 15 * MINUTE };
 
+enum status record_status(const struct record *record, bool value_required)
+{
+    switch (record_number(record, FIELD_STATE, STATE_OK)) {
+    case STATE_OK:
+        return value_required && record_is(record, FIELD_CHECKPOINT, NO_CHECKPOINT) ? STATUS_ATTENTION : STATUS_OK;
+    case STATE_ABSENT:
+    case STATE_NO_ZK:
+        return value_required ? STATUS_ATTENTION : STATUS_OK;
+    case STATE_LEFTOVER:
+    case STATE_UNVERIFIED:
+    case STATE_MALFORMED:
+        return STATUS_ATTENTION;
+    default:
+        return STATUS_STORE;
+    }
+}
+
 /* A healthy lag reaches two intervals, and more while a cycle is at work. */
 int64_t late_after(const struct record *record, int64_t grace)
 {

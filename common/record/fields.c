@@ -96,20 +96,3 @@ const char *words_listed(const char *const *words)
         buffer_format(&list, "%s%s", i == 0 ? "" : words[i + 1] != NULL ? ", " : " or ", words[i]);
     return buffer_to_scratch(&list);
 }
-
-enum status state_status(enum state state, bool value_required)
-{
-    switch (state) {
-    case STATE_OK:
-        return STATUS_OK;
-    case STATE_ABSENT:
-    case STATE_NO_ZK:
-        return value_required ? STATUS_ATTENTION : STATUS_OK;
-    case STATE_LEFTOVER:
-    case STATE_UNVERIFIED:
-    case STATE_MALFORMED:
-        return STATUS_ATTENTION;
-    default:
-        return STATUS_STORE;
-    }
-}

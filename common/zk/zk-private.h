@@ -3,7 +3,10 @@
 
 #include "zk.h"
 
+/* The library has a struct of this name too. */
+#define buffer jute_buffer
 #include <zookeeper/zookeeper.h>
+#undef buffer
 
 /* zk-job.c */
 

@@ -1,0 +1,56 @@
+/* --help and --version. */
+#include "output-private.h"
+
+enum { HELP_COLUMN = 25 };
+
+static void add_lines(const char *first_prefix, const char *prefix, const char *lines)
+{
+    for (const char *line = lines; *line != '\0';) {
+        size_t length = strcspn(line, "\n");
+        buffer_format(&unwritten, "%s%.*s\n", line == lines ? first_prefix : prefix, (int)length,
+                      line);
+        line += length + (line[length] != '\0');
+    }
+}
+
+static void add_option(const struct option_spec *spec)
+{
+    const char *forms = scratch_format(
+        "%s--%s %s", spec->letter != 0 ? scratch_format("-%c, ", spec->letter) : "    ", spec->name,
+        spec->argument != NULL ? spec->argument : "");
+    buffer_format(&unwritten, "  %-*s%s%s\n", HELP_COLUMN, forms, spec->help,
+                  spec->variable != NULL ? scratch_format(" [%s]", spec->variable) : "");
+}
+
+static void add_names(void)
+{
+    buffer_add_text(&unwritten, "\nNAME is all, a znode, enum or file name, or one of:");
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
+        bool same_line = i > 0 && text_same(aggregators[i].partition, aggregators[i - 1].partition);
+        buffer_format(&unwritten, "%s%s", same_line ? " " : "\n  ", aggregators[i].short_name);
+    }
+    buffer_add_text(&unwritten,
+                    "\nTIME is epoch milliseconds, @seconds, ISO 8601, now or now-2h.\n");
+}
+
+void help_print(const struct manual *manual)
+{
+    add_lines(scratch_format("Usage: %s ", program_name),
+              scratch_format("       %s ", program_name), manual->usage);
+    buffer_format(&unwritten, "%s\n\nOptions:\n", manual->summary);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if ((manual->options & BIT(id)) != 0)
+            add_option(&option_specs[id]);
+    if (manual->takes_names)
+        add_names();
+    buffer_add_text(&unwritten, "\nExamples:\n");
+    add_lines("  ", "  ", manual->examples);
+    buffer_format(&unwritten, "\nSee %s(1) and ckpt(7).\n", program_name);
+    writer_close();
+}
+
+void version_print(void)
+{
+    buffer_format(&unwritten, "%s " CKPT_VERSION "\n", program_name);
+    writer_close();
+}
