@@ -18,6 +18,8 @@ void output_open(enum view view);
 void output_record(const struct record *record);
 /* Call before waiting. Gives the milliseconds after which to call again, or -1. */
 int output_pause(void);
+void output_flush(void);
+bool output_has_begun(void);
 /* Closes standard output, and gives the exit status. */
 int output_finish(void);
 /* Whether the output is the view's own table, with its sentences. */
@@ -43,6 +45,7 @@ extern const struct monitor nagios, prometheus;
 /* help.c and complete.c */
 
 struct manual {
+    const char *name;
     const char *usage; /* a line for each form, without the tool's name */
     const char *summary;
     const char *examples;
@@ -51,6 +54,8 @@ struct manual {
 };
 
 void help_print(const struct manual *manual);
+/* For a tool that would wait on a terminal for its records. */
+_Noreturn void usage_print_and_die(const struct manual *manual);
 void version_print(void);
 /* What may stand for `word` after `previous`: words with their help, :files or :directories. */
 void completions_print(const struct manual *manual, const char *previous, const char *word);

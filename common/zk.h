@@ -76,8 +76,14 @@ void zk_job_write(struct zk_job *job, struct zk_write write);
 /* Whether the server takes a request of this size. It just hangs up on a larger one. */
 bool zk_job_fits(const struct zk_job *job);
 void zk_job_free(struct zk_job *job); /* not while it is pending */
+
+/* zk-reading.c: for a read whose job has ended. */
+
 /* Why ZooKeeper answered ZK_NO_AUTH, and what to do. */
 const char *zk_no_auth_advice(void);
+/* Its `error` is NULL where the read found the node, or found that there is none. */
+struct reading zk_read_failure(const struct zk_read *read);
+struct reading zk_checkpoint_reading(const struct zk_read *read);
 
 /* zk-loop.c */
 
@@ -92,3 +98,5 @@ void zk_submit(struct zk_job *job, int64_t deadline);
 bool zk_job_outdated(const struct zk_job *job);
 /* One turn of the loop. Also returns when one of `others` is ready, or after `limit` (-1: none). */
 void zk_wait(struct pollfd *others, size_t other_count, int limit);
+/* Waits until the job is no longer pending. Other jobs go on meanwhile. */
+void zk_await(const struct zk_job *job);

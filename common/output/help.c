@@ -1,6 +1,8 @@
 /* --help and --version. */
 #include "output-private.h"
 
+#include <stdio.h>
+
 enum { HELP_COLUMN = 25 };
 
 static void add_lines(const char *first_prefix, const char *prefix, const char *lines)
@@ -33,10 +35,24 @@ static void add_names(void)
                     "\nTIME is epoch milliseconds, @seconds, ISO 8601, now or now-2h.\n");
 }
 
-void help_print(const struct manual *manual)
+static void add_usage(const struct manual *manual)
 {
     add_lines(scratch_format("Usage: %s ", program_name),
               scratch_format("       %s ", program_name), manual->usage);
+}
+
+void usage_print_and_die(const struct manual *manual)
+{
+    add_usage(manual);
+    fputs(buffer_text(&unwritten), stderr);
+    unwritten.length = 0;
+    die_of_misuse("standard input is a terminal: %spipe records in",
+                  manual->takes_names ? "give a NAME, or " : "");
+}
+
+void help_print(const struct manual *manual)
+{
+    add_usage(manual);
     buffer_format(&unwritten, "%s\n\nOptions:\n", manual->summary);
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if ((manual->options & BIT(id)) != 0)

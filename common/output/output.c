@@ -51,15 +51,24 @@ void output_record(const struct record *record)
     writer_spill();
 }
 
+bool output_has_begun(void)
+{
+    return printed;
+}
+
+void output_flush(void)
+{
+    if (!table_is_empty())
+        table_print();
+    writer_flush();
+}
+
 int output_pause(void)
 {
-    if (!table_is_empty()) {
-        int64_t left = last_row_at + TABLE_PATIENCE - clock_steady();
-        if (left > 0)
-            return (int)left;
-        table_print();
-    }
-    writer_flush();
+    int64_t left = table_is_empty() ? 0 : last_row_at + TABLE_PATIENCE - clock_steady();
+    if (left > 0)
+        return (int)left;
+    output_flush();
     return -1;
 }
 

@@ -7,7 +7,9 @@ enum status record_status(const struct record *record, bool value_required)
 {
     switch (record_number(record, FIELD_STATE, STATE_OK)) {
     case STATE_OK:
-        return value_required && record_is(record, FIELD_CHECKPOINT, NO_CHECKPOINT) ? STATUS_ATTENTION : STATUS_OK;
+        return value_required && record_is(record, FIELD_CHECKPOINT, NO_CHECKPOINT)
+                   ? STATUS_ATTENTION
+                   : STATUS_OK;
     case STATE_ABSENT:
     case STATE_NO_ZK:
         return value_required ? STATUS_ATTENTION : STATUS_OK;

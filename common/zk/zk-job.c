@@ -72,15 +72,6 @@ void zk_job_free(struct zk_job *job)
     free(job);
 }
 
-/* The server accepts any digest password, so a wrong one shows only here. */
-const char *zk_no_auth_advice(void)
-{
-    if (option_credentials() != NULL)
-        return "its ACL refuses us, so the user or password may be wrong (ZooKeeper accepts any "
-               "at login); check --auth-file";
-    return "its ACL refuses us; give --auth-file with a digest user:password";
-}
-
 static enum zk_result result_of(int code)
 {
     switch (code) {

@@ -172,3 +172,9 @@ void zk_wait(struct pollfd *others, size_t other_count, int limit)
             link_process(owners[i].link, owners[i].server, wanted[i].revents);
     job_ended = false;
 }
+
+void zk_await(const struct zk_job *job)
+{
+    while (job->outcome == ZK_PENDING)
+        zk_wait(NULL, 0, -1);
+}
