@@ -52,8 +52,32 @@ $(BUILD)/flags: FORCE
 
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
 
+install: all
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man7" \
+		"$(DESTDIR)$(DOCDIR)" "$(DESTDIR)$(BASHDIR)" "$(DESTDIR)$(ZSHDIR)" "$(DESTDIR)$(FISHDIR)"
+	install -m 755 $(TOOLS) "$(DESTDIR)$(BINDIR)"
+	install -m 644 docs/man/*.1 "$(DESTDIR)$(MANDIR)/man1"
+	install -m 644 docs/man/*.7 "$(DESTDIR)$(MANDIR)/man7"
+	install -m 644 docs/runbooks/* "$(DESTDIR)$(DOCDIR)"
+	install -m 644 completions/_ckpt "$(DESTDIR)$(ZSHDIR)"
+	for name in $(NAMES); do \
+		install -m 644 completions/ckpt.bash "$(DESTDIR)$(BASHDIR)/$$name" && \
+		install -m 644 completions/ckpt.fish "$(DESTDIR)$(FISHDIR)/$$name.fish" || exit; \
+	done
+
+uninstall:
+	for name in $(NAMES); do \
+		rm -f "$(DESTDIR)$(BINDIR)/$$name" "$(DESTDIR)$(MANDIR)/man1/$$name.1" \
+			"$(DESTDIR)$(BASHDIR)/$$name" "$(DESTDIR)$(FISHDIR)/$$name.fish"; \
+	done
+	rm -f "$(DESTDIR)$(MANDIR)/man7/ckpt.7" "$(DESTDIR)$(ZSHDIR)/_ckpt"
+	for page in $(notdir $(wildcard docs/runbooks/*)); do rm -f "$(DESTDIR)$(DOCDIR)/$$page"; done
+	-rmdir "$(DESTDIR)$(DOCDIR)"
+
 clean:
 	rm -rf .build $(TOOLS)
 
-.PHONY: all clean FORCE
+include .make/develop.mk .make/package.mk
+
+.PHONY: all install uninstall clean FORCE
 .DELETE_ON_ERROR:

@@ -102,7 +102,7 @@ const char *path_directory(const char *path); /* in scratch, with no slash at it
 size_t text_distance(const char *one, const char *other);
 uint64_t text_hash(const char *text);
 /* The length of the UTF-8 character at `text`, or 0 for a byte that starts none. */
-size_t text_character_length(const char *text);
+size_t text_character(const char *text, uint32_t *code_point);
 const char *plural(int64_t count);
 
 /* escape.c */

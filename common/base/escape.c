@@ -3,6 +3,8 @@
 
 #include <ctype.h>
 
+enum { REPLACEMENT_CHARACTER = 0xfffd };
+
 /* The printable characters that have a meaning of their own, by dialect. */
 static const char *const reserved[] = {
     [ESCAPE_RECORD] = "\\",  [ESCAPE_TERMINAL] = "",       [ESCAPE_JSON] = "\\\"",
@@ -27,9 +29,11 @@ static bool is_printable(const char *text, size_t length)
     return (flags & each * 0x80) == 0;
 }
 
-static bool is_control(const unsigned char *character)
+/* The last two ranges break a line, or turn the rest of it round. */
+static bool is_control(uint32_t point)
 {
-    return *character < ' ' || *character == 0x7f || (*character == 0xc2 && character[1] < 0xa0);
+    return point < ' ' || (point >= 0x7f && point < 0xa0) || (point >= 0x2028 && point <= 0x202e) ||
+           (point >= 0x2066 && point <= 0x2069);
 }
 
 static void escape_byte(struct buffer *buffer, unsigned char byte, enum dialect dialect)
@@ -56,13 +60,12 @@ void escape(struct buffer *buffer, const char *text, enum dialect dialect)
     }
     while (*text != '\0') {
         const unsigned char *bytes = (const unsigned char *)text;
-        size_t length = text_character_length(text);
-        if (length > 0 && !is_control(bytes) && strchr(reserved[dialect], *text) == NULL)
+        uint32_t point = 0;
+        size_t length = text_character(text, &point);
+        if (length > 0 && !is_control(point) && strchr(reserved[dialect], *text) == NULL)
             buffer_add(buffer, text, length);
-        else if (dialect == ESCAPE_JSON && length == 0)
-            buffer_add_text(buffer, "\\ufffd");
-        else if (dialect == ESCAPE_JSON)
-            escape_byte(buffer, bytes[length - 1], dialect);
+        else if (dialect == ESCAPE_JSON && length != 1)
+            buffer_format(buffer, "\\u%04" PRIx32, length > 0 ? point : REPLACEMENT_CHARACTER);
         else
             for (size_t i = 0; i == 0 || i < length; i++)
                 escape_byte(buffer, bytes[i], dialect);
@@ -73,8 +76,9 @@ void escape(struct buffer *buffer, const char *text, enum dialect dialect)
 bool text_is_plain(const char *text)
 {
     for (size_t length; *text != '\0'; text += length) {
-        length = text_character_length(text);
-        if (length == 0 || *text == '\\' || is_control((const unsigned char *)text))
+        uint32_t point = 0;
+        length = text_character(text, &point);
+        if (length == 0 || *text == '\\' || is_control(point))
             return false;
     }
     return true;

@@ -102,9 +102,10 @@ uint64_t text_hash(const char *text)
 }
 
 /* Not mbrlen(): output is UTF-8 whatever the locale, and a static binary may have none. */
-size_t text_character_length(const char *text)
+size_t text_character(const char *text, uint32_t *code_point)
 {
     const unsigned char *bytes = (const unsigned char *)text;
+    *code_point = bytes[0];
     if (bytes[0] < 0x80)
         return 1;
     if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
@@ -116,6 +117,7 @@ size_t text_character_length(const char *text)
             return 0;
         point = point << 6 | (bytes[i] & 0x3fU);
     }
+    *code_point = point;
     bool overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
     bool surrogate = point >= 0xd800 && point <= 0xdfff;
     return overlong || surrogate || point > 0x10ffff ? 0 : length;

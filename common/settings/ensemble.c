@@ -80,7 +80,8 @@ static bool chroot_parse(const char *text, struct ensemble *ensemble, struct fau
     if (text_ends(chroot, "/"))
         chroot[strlen(chroot) - 1] = '\0';
     ensemble->chroot = chroot;
-    if (*chroot != '\0' && (!znode_path_is_valid(chroot) || strchr(chroot, ',') != NULL))
+    if (*chroot != '\0' &&
+        (!znode_path_is_valid(chroot) || strchr(chroot, ',') != NULL || text_ends(chroot, " ")))
         return fault_set(
             fault, "bad chroot '%.80s'; write one plain path after the last host, as in a,b/ams",
             chroot);
