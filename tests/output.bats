@@ -1,0 +1,124 @@
+#!/usr/bin/env bats
+# The formats, the terminal, and the options that every tool has.
+
+load support/helpers
+
+widest() { wc -L <<<"$output"; }
+
+@test "every tool has --help with examples, and --version" {
+    local tool
+    for tool in "${TOOLS[@]}"; do
+        try "$tool" --help
+        gives 0 "Usage: $tool *Options:*Examples:*$tool*"
+        (($(widest) <= 80))
+        try "$tool" --version
+        gives 0 "$tool [0-9]*.[0-9]*.[0-9]*"
+    done
+}
+
+@test "misuse gets one line, and status 2" {
+    local tool
+    for tool in ckpt-{path,get,fallback,window,set,status}; do
+        try "$tool" --nonsense
+        fails 2 "$tool: unknown option --nonsense; see $tool --help"
+        try "$tool" --format xml
+        fails 2 "$tool: --format: unknown value 'xml'; give records, table or json"
+        try "$tool" -z ''
+        fails 2 "$tool: --zk needs its HOSTS; *"
+        CKPT_TIMEOUT=5 try "$tool"
+        fails 2 "$tool: CKPT_TIMEOUT: bad duration '5'*"
+    done
+}
+
+@test "-o prints values, with - for a missing one" {
+    try ckpt-window -o lag,start,site cluster-minute now
+    same "$output" $'0\t-\t-'
+    gives 0 '*'
+    try ckpt-window -o verdikt cluster-minute now
+    gives 0 - '*did you mean verdict?'
+}
+
+@test "JSON has numbers as numbers" {
+    try_pipe "ckpt-window --format json cluster-minute $VALUE | jq -c '[.name, .checkpoint, .lag, .verdict]'"
+    gives 0 "?\"TimelineClusterAggregatorMinute\",$VALUE,360000,\"normal\"?"
+    try ckpt-window --format json -o lag,start cluster-minute now
+    gives 0 '{"lag":0,"start":null}'
+}
+
+@test "text stays text in records, JSON and tables" {
+    local tag='a\tb\nc\\d\x1b[31m"é\xff'
+    printf 'host-minute now\tnote=%s\n' "$tag" >input
+    try_pipe 'ckpt-window <input | ckpt-window -o note'
+    gives 0 '*'
+    same "$output" "$tag"
+    try_pipe 'ckpt-window --format json <input | jq -j .note'
+    gives 0 $'a b\nc\\\\d\e\\[31m"é?*'
+    try ckpt-window --format table -o note <input
+    gives 0 '*\\x1b*'
+    [[ $output != *$'\e'* ]]
+}
+
+@test "a collector's name cannot paint the terminal" {
+    seed
+    put "$ROOT/EXTERNALVIEW/METRIC_AGGREGATORS" \
+        '{"id":"x","mapFields":{"METRIC_AGGREGATORS_0":{"a\u202e|b":"ONLINE"}}}'
+    znode make "$ROOT/LIVEINSTANCES/"$'a\xe2\x80\xae|b'
+    try ckpt-get --format table cluster-minute
+    gives 0 '*a\\xe2\\x80\\xae|b*'
+}
+
+@test "the table shows times, lags, a gauge, and a sentence for what needs attention" {
+    seed
+    ckpt-set -f cluster-minute now-1h >/dev/null 2>&1
+    start_collectors
+    try_terminal 100 'NO_COLOR=1 ckpt-status host-minute cluster-minute'
+    gives 0 '*'
+    same "$output" "$(cat <<'END'
+AGGREGATOR      CHECKPOINT UTC       FROM  STATE  OWNER  LAG  CUTOFF        NEXT CYCLE  WINDOW
+host-minute     2023-11-14 22:15:00  zk    ok     c2      6m  [######....]  normal      22:15-22:20
+cluster-minute  2023-11-14 21:21:00  zk    ok     c1      1h  [##########>  too-old     22:15-22:20
+
+cluster-minute: 1h behind, so the next cycle drops 11 windows for good; ckpt-window --each shows
+  what can be saved.
+Intervals and cutoffs are assumed to be Ambari's; -c reads an ams-site.xml.
+END
+    )"
+}
+
+@test "every table fits 80 and 100 columns" {
+    seed
+    start_collectors
+    put "$ZNODE" 12
+    local columns command
+    for columns in 80 100; do
+        for command in ckpt-path 'ckpt-get all' ckpt-status 'ckpt-status 2>/dev/null | ckpt-window --each' \
+            'ckpt-set -n -f all now-3d 2>/dev/null'; do
+            try_terminal "$columns" "export NO_COLOR=1 TZ=Asia/Kathmandu CKPT_DIR=/files; $command"
+            [[ $status == [01] && $output == AGGREGATOR*cluster-daily* ]]
+            (($(widest) <= columns))
+        done
+    done
+}
+
+@test "a terminal gets colour unless NO_COLOR is set" {
+    try_terminal 100 'ckpt-window host-minute now-1h'
+    gives 0 $'*\e\\[31mtoo-old\e\\[0m*'
+    try_terminal 100 'NO_COLOR=1 ckpt-window host-minute now-1h'
+    gives 0 '*too-old*'
+    [[ $output != *$'\e'* ]]
+}
+
+@test "a full disk on standard output is status 3" {
+    try_pipe 'ckpt-path >/dev/full'
+    fails 3 'ckpt-path: cannot write to standard output: No space left on device; *'
+}
+
+@test "a closed standard output is an error, and no socket takes its place" {
+    try_pipe 'ckpt-get all >&-'
+    fails 3 'ckpt-get: cannot write to standard output: *'
+}
+
+@test "a reader that leaves early is no error" {
+    try bash -c 'yes all 2>/dev/null | ckpt-get -o state | head -n 1; exit $((PIPESTATUS[1]))'
+    gives 0 absent
+}

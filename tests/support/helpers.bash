@@ -1,0 +1,123 @@
+# shellcheck shell=bash disable=SC2034,SC2154 # the tests use the constants, and bats sets $stderr
+# What every test starts with: a folder and a chroot of its own, a fixed clock, and assertions.
+
+bats_require_minimum_version 1.8.0
+# shellcheck source=tests/support/servers.bash
+source "$BATS_TEST_DIRNAME/support/servers.bash"
+
+PROJECT=$(dirname "$BATS_TEST_DIRNAME")
+RECORDED=$BATS_TEST_DIRNAME/recorded
+TOOLS=(ckpt-{path,get,fallback,window,set,status,check})
+NAMES=(host-{minute,hourly,daily} cluster-{second,minute,hourly,daily})
+ROOT=/ambari-metrics-cluster
+CHECKPOINTS=$ROOT/PROPERTYSTORE/CHECKPOINTS
+
+# Most tests use cluster-minute, whose interval is 5 minutes and whose cutoff is 2.
+ZNODE=$CHECKPOINTS/TimelineClusterAggregatorMinute
+FILE=files/timeline-metrics-cluster-aggregator-minute-checkpoint
+VALUE=1700000100000 # 2023-11-14 22:15:00 UTC
+NOW=1700000460000   # six minutes later
+
+common_setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir files servers
+    SERVERS=$PWD/servers
+    export CKPT_ZK=$SHARED_ZK/test-$BATS_SUITE_TEST_NUMBER CKPT_DIR=$PWD/files CKPT_NOW=$NOW
+    export CKPT_PIDFILE=$PWD/collector.pid TZ=UTC
+}
+
+setup() { common_setup; }
+
+teardown() { stop_servers; }
+
+try() { run --separate-stderr "$@"; }
+
+# Under dash, which has no pipefail.
+try_pipe() { try dash -c "$1"; }
+
+try_terminal() { try env TERM=xterm "$PYTHON" "$SUPPORT/terminal.py" "$1" dash -c "$2"; }
+
+# gives STATUS OUTPUT [ERRORS]: the last two are glob patterns. A tab is written as a blank.
+gives() {
+    # shellcheck disable=SC2053 # they are patterns
+    [[ $status == "$1" && ${output//$'\t'/ } == $2 && $stderr == ${3-} ]] && return
+    printf '%s\n' "wanted status $1, output and errors:" "$2" "${3-}" \
+        "got status $status, output and errors:" "${output//$'\t'/ }" "$stderr" >&2
+    return 1
+}
+
+# fails STATUS MESSAGE: no output, and one line on standard error.
+fails() {
+    gives "$1" '' "$2"
+    same "${#stderr_lines[@]}" 1
+}
+
+same() {
+    [[ $1 == "$2" ]] && return
+    printf '%s\n' "wanted:" "$2" "got:" "$1" >&2
+    return 1
+}
+
+lines() { printf '%s\n' "$@"; }
+
+# repeated COUNT LINE
+repeated() { yes "$2" 2>/dev/null | head -n "$1"; }
+
+record_of() { printf '{"id":"x","simpleFields":{"checkpoint":"%s"}}' "$1"; }
+
+# put PATH TEXT
+put() { printf %s "$2" | znode put "$1" /dev/stdin; }
+
+# A whole Helix root, with every checkpoint at VALUE.
+seed() {
+    znode make /
+    ckpt-set --create all "$VALUE" >/dev/null 2>&1
+}
+
+# start_collectors [SNAPSHOT]
+start_collectors() {
+    local snapshot=$RECORDED/helix/${1-two-collectors} file pairs=()
+    for file in "$snapshot"/*/*.bin; do
+        pairs+=("$ROOT$(sed 's/\.bin$//' <<<"${file#"$snapshot"}")" "$file")
+    done
+    znode put_many "${pairs[@]}"
+}
+
+# site KEY=VALUE...: writes ams-site.xml. A key that starts with a dot gets the usual prefix.
+site() {
+    local pair
+    {
+        echo '<configuration>'
+        for pair in "${@/#./timeline.metrics.}"; do
+            echo "<property><name>${pair%%=*}</name><value>${pair#*=}</value></property>"
+        done
+        echo '</configuration>'
+    } >ams-site.xml
+}
+
+use_zookeeper_store() {
+    site cluster.zookeeper.quorum=127.0.0.1 "$@"
+    export CKPT_CONFIG=$PWD/ams-site.xml
+}
+
+use_file_store() { unset CKPT_ZK; }
+
+needs_root() { ((EUID == 0)) || skip "needs root"; }
+
+is_sanitized() { grep -q __asan_init "$CKPT_TOOLS/ckpt-path"; }
+
+# Runs a tool as a user whom permissions stop. It is handed over open, as its path may be closed.
+as_other_user() {
+    ((EUID == 0)) || { "$@"; return; }
+    chmod o+x "$BATS_RUN_TMPDIR"
+    ASAN_OPTIONS=detect_leaks=0 setpriv --reuid 65534 --regid 65534 --clear-groups \
+        /proc/self/fd/8 "${@:2}" 8<"$CKPT_TOOLS/$1"
+}
+
+milliseconds() { echo $((${EPOCHREALTIME/[.,]/} / 1000)); }
+
+# has_lines COUNT FILE
+has_lines() { (($(wc -l <"$2") >= $1)); }
+
+# has_no_sessions HOST:PORT
+has_no_sessions() { [[ $(four_letters "$1" mntr) == *$'zk_global_sessions\t0\n'* ]]; }
