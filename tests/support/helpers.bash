@@ -61,7 +61,7 @@ same() {
 lines() { printf '%s\n' "$@"; }
 
 # repeated COUNT LINE
-repeated() { yes "$2" 2>/dev/null | head -n "$1"; }
+repeated() { yes -- "$2" 2>/dev/null | head -n "$1"; }
 
 record_of() { printf '{"id":"x","simpleFields":{"checkpoint":"%s"}}' "$1"; }
 
@@ -121,3 +121,31 @@ has_lines() { (($(wc -l <"$2") >= $1)); }
 
 # has_no_sessions HOST:PORT
 has_no_sessions() { [[ $(four_letters "$1" mntr) == *$'zk_global_sessions\t0\n'* ]]; }
+
+snapshot() {
+    [[ -z ${CKPT_ZK-} ]] || CKPT_ZK=$SHARED_ZK/test-$BATS_SUITE_TEST_NUMBER znode dump 2>&1
+    find files -mindepth 1 -printf '%p %i %C@ %s\n' | sort
+}
+
+# refuses STATUS MESSAGE ARGUMENT...: ckpt-set prints no record, and changes no znode and no file.
+refuses() {
+    local before
+    before=$(snapshot)
+    try ckpt-set "${@:3}"
+    gives "$1" '' "$2"
+    same "$(snapshot)" "$before"
+}
+
+stored() { ckpt-status -o checkpoint "$@"; }
+
+# Random but repeatable: seven records whose values are past, or absent.
+random_checkpoints() {
+    local name
+    for name in "${NAMES[@]}"; do
+        if ((RANDOM % 7 == 0)); then
+            echo "$name -1"
+        else
+            echo "$name $((NOW - (RANDOM * 32768 + RANDOM) * (RANDOM % 1000)))"
+        fi
+    done
+}

@@ -1,0 +1,155 @@
+#!/usr/bin/env bats
+# What ckpt-set refuses. `refuses` also proves that nothing changed.
+
+load support/helpers
+
+setup() {
+    common_setup
+    seed
+}
+
+@test "a value in the future is refused, unless forced" {
+    refuses 1 'ckpt-set: cluster-minute: refused: 2023-11-14 23:21:00 UTC is 1h in the future, *--force' \
+        cluster-minute now+1h
+    try ckpt-set -f -o verdict cluster-minute now+1h
+    gives 0 too-young
+}
+
+@test "a value that looks like seconds is refused, unless forced" {
+    refuses 1 '*cluster-minute: refused: 1700000100 looks like seconds*@1700000100*' \
+        <<<'cluster-minute checkpoint=1700000100'
+    refuses 2 '*looks like seconds*' -f cluster-minute 1700000100
+    try ckpt-set -f -o checkpoint <<<'cluster-minute checkpoint=1700000100'
+    gives 0 1700000100 '*too old to replay*'
+}
+
+@test "a value that loses windows is refused with their count, unless forced" {
+    refuses 1 '*cluster-minute: refused: *resume later*lose 1 window for good; *' cluster-minute now
+    refuses 1 '*lose 1 window*use --delete*' <<<'cluster-minute checkpoint=-1'
+    try ckpt-set -f -o checkpoint cluster-minute now
+    gives 0 "$NOW"
+}
+
+@test "a rewind past the cutoff that would lose windows is refused" {
+    ckpt-set <<<'cluster-minute 1699999200000 cutoff=5'
+    refuses 1 '*lose 3 windows*raise that to 13 first*' <<<'cluster-minute now-1h cutoff=5'
+}
+
+@test "--delete is exempt from the count of lost windows" {
+    try ckpt-set --delete -o checkpoint,previous,state,verdict cluster-minute
+    gives 0 "-1 $VALUE absent first-run"
+    [[ $(znode tree) != *$ZNODE* ]]
+}
+
+@test "a harmless value that is too old to replay is written, with the cutoff it needs" {
+    try ckpt-set -o checkpoint cluster-minute now-1h
+    gives 0 1699996860000 '*cluster-minute: the value is too old to replay*checkpointCutOffMultiplier to 13 *'
+}
+
+@test "a live collector stops a write to ZooKeeper, unless forced" {
+    start_collectors
+    refuses 1 'ckpt-set: all seven: refused: a collector is running (c1.example.com_12001)*' --shift -1s all
+    refuses 1 '*a collector is running*' --delete cluster-minute
+    try ckpt-set -f --shift -1s -o checkpoint cluster-minute
+    gives 0 1700000099000
+}
+
+@test "a collector that may be live, for all we may see, stops a write" {
+    znode protect "$ROOT/LIVEINSTANCES" anyone=a
+    try ckpt-set --shift -1s cluster-minute
+    fails 1 '*LIVEINSTANCES cannot be read*'
+    same "$(stored cluster-minute)" "$VALUE"
+}
+
+@test "a live pid stops a write to files, and a dead one does not" {
+    use_file_store
+    background collector sleep 60
+    pid_of collector >"$CKPT_PIDFILE"
+    refuses 1 "*a collector is running (pid $(pid_of collector), *" cluster-minute "$VALUE"
+    sh -c 'echo $$' >"$CKPT_PIDFILE"
+    try ckpt-set -o checkpoint cluster-minute "$VALUE"
+    gives 0 "$VALUE"
+}
+
+@test "an unverified or leftover record is refused, unless forced" {
+    refuses 1 '*the record is unverified*--trust*' <<<"cluster-minute $VALUE state=unverified"
+    refuses 1 '*the record is leftover*--trust*' <<<"cluster-minute $VALUE state=leftover"
+    try ckpt-set -f -o state <<<"cluster-minute $VALUE state=leftover"
+    gives 0 ok
+}
+
+@test "--expect and expect= write only over that value, even with --force" {
+    refuses 1 "*expected 1699999800000 (*), but the store has $VALUE (*" \
+        -f --expect 1699999800000 --shift -1s cluster-minute
+    refuses 1 '*expected none, but*' -f <<<"cluster-minute $VALUE expect=-1"
+    try ckpt-set --expect "$VALUE" --delete -o checkpoint cluster-minute
+    gives 0 -1
+    try ckpt-set -o previous,expect <<<"cluster-minute $VALUE expect=-1"
+    gives 0 '-1 -'
+}
+
+@test "never: a record with no value" {
+    refuses 1 '*cluster-minute: refused: the record has no value; *' -f <<<cluster-minute
+    refuses 1 '*no value, as it is unreachable*' -f <<<'cluster-minute state=unreachable'
+    refuses 1 '*no value, as it is malformed*' -f <<<'cluster-minute state=malformed checkpoint=-1'
+    refuses 2 '*cluster-minute has no TIME*' -f cluster-minute
+}
+
+@test "never: a znode or a file that is not that aggregator's" {
+    refuses 1 '*/hbase/master is not its znode*' -f <<<"cluster-minute $VALUE znode=/hbase/master"
+    refuses 1 '*is not its znode*' -f <<<"host-minute $VALUE znode=$ZNODE"
+    refuses 1 '*files/passwd is not its file*' -f <<<"host-minute $VALUE store=file file=$PWD/files/passwd"
+    refuses 1 '*is not its file*' -f <<<"host-minute $VALUE store=file file=$PWD/$FILE"
+}
+
+@test "never: following a record to another ensemble, cluster or directory" {
+    ckpt-status cluster-minute >record
+    local here=$CKPT_ZK
+    CKPT_ZK=$here/elsewhere refuses 1 "*the record is for $here, but CKPT_ZK names *--zk" -f <record
+    CKPT_CLUSTER=other refuses 1 '*but CKPT_CLUSTER names other*' -f <record
+    CKPT_DIR=$PWD refuses 1 "*the record is for $PWD/files, but CKPT_DIR names *--dir" -f --store file <record
+    use_zookeeper_store
+    CKPT_ZK='' refuses 1 '*but the config names 127.0.0.1:2181*' -f <record
+}
+
+@test "never: a partial Helix root; --create completes it" {
+    znode remove "$ROOT/CONTROLLER"
+    refuses 1 "*root*is partial (there is no *$ROOT/CONTROLLER)*--create*" -f cluster-minute "$VALUE"
+    try ckpt-set --create -o state cluster-minute "$VALUE"
+    gives 0 ok
+    same "$(znode tree | grep -c CONTROLLER)" 5
+    znode remove "$ROOT"
+    refuses 1 '*root*is missing*--create*' -f cluster-minute "$VALUE"
+    refuses 1 '*the chroot */none does not exist*' -z "$CKPT_ZK/none" --create cluster-minute "$VALUE"
+}
+
+@test "never: the file in place of a ZooKeeper that is down" {
+    refuses 3 '*cannot reach ZooKeeper*' -f -z "127.0.0.1:$(free_port)" cluster-minute "$VALUE"
+}
+
+@test "the whole input is checked before anything is written" {
+    refuses 1 '*host-daily: refused: *future*' < <(lines 'cluster-minute now-7m' 'host-daily now+1h')
+    refuses 2 '*line 2: unknown aggregator*' < <(lines 'cluster-minute now-7m' 'nonsense now')
+    refuses 1 '*future*' < <(lines 'cluster-minute now-7m' 'host-daily now+1h store=file')
+    refuses 2 '*the input is incomplete*' < <(ckpt-status cluster-minute nonsense 2>/dev/null)
+}
+
+@test "one aggregator twice is written once, or refused if the values differ" {
+    refuses 2 '*cluster-minute: given twice*different values*' cluster-minute now-7m cluster-minute now-8m
+    try ckpt-set --shift -1m -o checkpoint cluster-minute METRIC_AGGREGATE_MINUTE
+    gives 0 1700000040000
+}
+
+@test "a shift needs a value, and stays in range" {
+    refuses 1 '*before 1970*' -f --shift -9999w cluster-minute
+    refuses 2 '*exclude each other*' --shift -1m --delete cluster-minute
+    ckpt-set --delete cluster-minute
+    refuses 1 '*no value to shift*' -f --shift -1m cluster-minute
+}
+
+@test "a dry run refuses what a real one would" {
+    refuses 1 '*future*' -n cluster-minute now+1h
+    znode protect "$ZNODE" anyone=r
+    refuses 3 '*nothing was written*ACL refuses us*' -n --shift -1s all
+    refuses 3 '*nothing was written*ACL refuses us*' --shift -1s all
+}

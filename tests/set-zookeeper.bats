@@ -1,0 +1,195 @@
+#!/usr/bin/env bats
+# ckpt-set on ZooKeeper: what it writes, and what it says when the write goes wrong.
+
+load support/helpers
+
+through_proxy() { echo "$(start_proxy proxy "$SHARED_ZK" "$@")/${CKPT_ZK#*/}"; }
+
+@test "back up, delete the root, restore" {
+    seed
+    ckpt-set --delete host-daily
+    ckpt-status >backup
+    znode remove "$ROOT"
+    try ckpt-set --create -o previous <backup
+    gives 0 "$(repeated 7 -1)" '*cluster-second: the value is too old to replay*'
+    same "$(ckpt-status | sed 's/mtime=[0-9]*//')" "$(sed 's/mtime=[0-9]*//' backup)"
+}
+
+@test "a dry run prints the records of the real one, and writes nothing" {
+    seed
+    local before preview
+    before=$(snapshot)
+    try ckpt-set -n --shift -1h host-hourly
+    gives 0 "*checkpoint=1699996500000 previous=$VALUE *verdict=normal start=1699995600000 *"
+    same "$(snapshot)" "$before"
+    preview=$output
+    same "$(ckpt-set --shift -1h host-hourly)" "$preview"
+    same "$(stored host-hourly)" 1699996500000
+}
+
+@test "a time with an offset is written" {
+    znode make /
+    try ckpt-set --now 2026-12-31 --create -o checkpoint cluster-daily 2026-12-30T00:00:00+08:00
+    gives 0 1798560000000
+    same "$(stored cluster-daily)" 1798560000000
+}
+
+@test "malformed records are repaired from their own values" {
+    seed
+    put "$ZNODE" "$VALUE"
+    try_pipe 'ckpt-status 2>/dev/null | grep state=malformed | ckpt-set -o name,checkpoint,error'
+    gives 0 "${ZNODE##*/} $VALUE -"
+    znode get "$ZNODE" | cmp - "$RECORDED/written/fresh-METRIC_AGGREGATE_MINUTE.bin"
+}
+
+@test "files migrate to ZooKeeper, and back" {
+    znode make /
+    printf %s "$VALUE" >"$FILE"
+    try_pipe 'ckpt-fallback --trust all | ckpt-set --store zk --create -o store'
+    gives 0 "$(repeated 7 zk)"
+    rm "$FILE"
+    try_pipe 'ckpt-status | ckpt-set --store file -o store'
+    gives 0 "$(repeated 7 file)"
+    same "$(grep -r '' files)" "$FILE:$VALUE"
+}
+
+@test "a backup moves to another ensemble" {
+    seed
+    ckpt-status >backup
+    start_zookeeper new
+    try ckpt-set --zk "$(address_of new)" --create -o zk <backup
+    gives 0 "$(repeated 7 "$(address_of new)")" '*cluster-second: the value is too old to replay*'
+    same "$(stored -z "$(address_of new)")" "$(repeated 7 "$VALUE")"
+}
+
+@test "fresh records are byte for byte the collector's" {
+    seed
+    local file count=0
+    for file in "$RECORDED"/written/fresh-*.bin; do
+        znode get "$(ckpt-path -o znode "$(basename "${file##*fresh-}" .bin)")" | cmp - "$file"
+        count=$((count + 1))
+    done
+    same "$count" 7
+}
+
+@test "an update keeps the id, the other fields and the compression rule" {
+    seed
+    local before after
+    for before in "$RECORDED"/written/*.before.bin; do
+        after=${before/.before./.after.}
+        znode put "$ZNODE" "$before"
+        try ckpt-set -f -o checkpoint cluster-minute 1700000400000
+        gives 0 1700000400000
+        znode get "$ZNODE" >got
+        same "$(zcat -f got | jq -S .)" "$(zcat -f "$after" | jq -S .)"
+        cmp -n 1 got "$after"
+    done
+}
+
+@test "--create builds exactly the collector's skeleton" {
+    znode make /
+    ckpt-set --cluster c --create cluster-minute "$VALUE"
+    same "$(znode tree)" "$(lines /c{,/CONFIGS{,/CLUSTER{,/c},/PARTICIPANT,/RESOURCE}} \
+        /c/CONTROLLER{,/ERRORS,/HISTORY,/MESSAGES,/STATUSUPDATES} \
+        /c/{EXTERNALVIEW,IDEALSTATES,INSTANCES,LIVEINSTANCES} \
+        /c/PROPERTYSTORE{,/CHECKPOINTS{,"/${ZNODE##*/}"}} /c/STATEMODELDEFS)"
+    same "$(znode get /c/CONFIGS/CLUSTER/c | jq -c .)" '{"id":"c","simpleFields":{},"listFields":{},"mapFields":{}}'
+    same "$(znode get /c/CONTROLLER/HISTORY | jq -c '[.id, .listFields]')" '["HISTORY",{"c":[]}]'
+}
+
+@test "an update keeps its ACL, and a new node takes its parent's" {
+    seed
+    ckpt-set --delete host-minute
+    echo ams:secret >auth
+    export ZNODE_AUTH=ams:secret
+    znode protect "$ZNODE" anyone=rw
+    znode protect "$CHECKPOINTS" ams:secret=crwda anyone=r
+    try ckpt-set host-minute "$VALUE"
+    fails 3 '*cannot copy the ACL*give --auth-file*'
+    try ckpt-set --auth-file auth -o state host-minute "$VALUE" cluster-minute "$VALUE"
+    gives 0 "$(lines ok ok)"
+    same "$(znode acl "$ZNODE")" 'world anyone 3'
+    same "$(znode acl "$CHECKPOINTS/TimelineMetricHostAggregatorMinute")" "$(znode acl "$CHECKPOINTS")"
+}
+
+@test "a change between our read and our write stops all seven" {
+    seed
+    try ckpt-set --shift -1s all -z "$(through_proxy --before-multi 'ckpt-set --shift -2s cluster-daily')"
+    fails 1 '*nothing was written*changed after it was read*'
+    same "$(stored)" "$(repeated 6 "$VALUE" && echo 1700000098000)"
+}
+
+@test "of twelve racing writers with one --expect, exactly one wins" {
+    seed
+    local writer
+    for writer in {1..12}; do
+        { ckpt-set --expect "$VALUE" -o checkpoint cluster-minute $((VALUE - writer)) >>won 2>>lost &&
+            echo 0 || echo $?; } >>statuses &
+    done
+    wait
+    same "$(sort statuses)" "$(echo 0 && repeated 11 1)"
+    same "$(cat won)" "$(stored cluster-minute)"
+    same "$(grep -c 'look again' lost)" 11
+}
+
+@test "a connection cut before the multi arrives is reported as not written" {
+    seed
+    refuses 3 '*was lost, and reading back shows that nothing was written*' \
+        --shift -1s cluster-minute -z "$(through_proxy --cut before)"
+}
+
+@test "a connection cut after the multi was applied is reported as written, and shifts once" {
+    seed
+    try ckpt-set --shift -1s -o checkpoint,previous cluster-minute -z "$(through_proxy --cut after)"
+    gives 0 "1700000099000 $VALUE" '*reading back shows that it was applied'
+    same "$(stored cluster-minute)" 1700000099000
+}
+
+@test "a cut restore is read back too" {
+    znode make /
+    try ckpt-set --create -o checkpoint cluster-minute "$VALUE" -z "$(through_proxy --cut after)"
+    gives 0 "$VALUE" '*it was applied'
+}
+
+@test "a cut that lasts past the deadline leaves the outcome unknown" {
+    seed
+    try ckpt-set -t 1s --shift -1s cluster-minute -z "$(through_proxy --cut after --stay-down)"
+    fails 3 '*the outcome of the write to * is unknown*'
+    same "$(stored cluster-minute)" 1700000099000
+}
+
+@test "across several stores, the output shows exactly which were written" {
+    seed
+    local broken
+    broken=$(through_proxy --cut before)
+    try env -u CKPT_ZK ckpt-set -o interval,store < <(lines "host-hourly now-7m zk=$broken" \
+        "host-daily now-7m zk=$CKPT_ZK" 'host-minute now-7m store=file')
+    gives 3 "$(lines '86400000 zk' '300000 file')" '*nothing was written*'
+    same "$(stored host-hourly host-daily)" "$(lines "$VALUE" 1700000040000)"
+}
+
+@test "a terminal gets a table of old and new" {
+    seed
+    try_terminal 100 'NO_COLOR=1 ckpt-set -n --shift -1h host-hourly'
+    gives 0 'AGGREGATOR *OLD UTC *NEW UTC*host-hourly *2023-11-14 22:15:00  2023-11-14 21:15:00 *dry run*'
+}
+
+@test "a write whose output fails says that it was made" {
+    seed
+    try_pipe 'ckpt-set --shift -1s cluster-minute >/dev/full'
+    fails 3 '*No space left on device; the write itself was made*'
+}
+
+@test "property: set then get, and backup, wipe, restore, are the identity" {
+    znode make /
+    RANDOM=20231114
+    for _ in {1..12}; do
+        random_checkpoints >wanted
+        ckpt-set -f --create <wanted >/dev/null 2>&1
+        same "$(stored)" "$(cut -d' ' -f2 wanted)"
+        ckpt-status >backup
+        znode remove "$ROOT"
+        ckpt-set --create <backup >/dev/null 2>&1
+        same "$(ckpt-status | sed 's/mtime=[0-9]*//')" "$(sed 's/mtime=[0-9]*//' backup)"
+    done
+}
