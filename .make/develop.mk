@@ -9,7 +9,7 @@ CLANG_PACKAGES = clang libclang-rt-dev
 BATS = bats --print-output-on-failure $(BATSFLAGS)
 TESTS ?= tests
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-C_SOURCES = $(wildcard bin/*.c common/*/*.c tests/fuzz/*.c)
+C_SOURCES = $(wildcard bin/*.c common/*/*.c tests/*/*.c)
 C_HEADERS = $(wildcard common/*.h common/*/*.h tests/fuzz/*.h)
 
 demo:

@@ -1,0 +1,24 @@
+# ckpt-window's rule, for records that have a value. It checks nothing and escapes nothing.
+BEGIN { FS = "\t" }
+{
+    for (i = 1; i <= NF; i++) {
+        if (index($i, "checkpoint=") == 1) checkpoint = substr($i, 12) + 0
+        else if (index($i, "interval=") == 1) interval = substr($i, 10) + 0
+        else if (index($i, "cutoff=") == 1) { cutoff = substr($i, 8) + 0; break }
+    }
+    boundary = now - now % interval
+    start = checkpoint - checkpoint % interval
+    lag = now - checkpoint
+    skipped = 0
+    verdict = "normal"
+    if (lag > cutoff * interval) {
+        verdict = "too-old"
+        skipped = (boundary - interval - start) / interval
+        start = boundary - interval
+    } else if (start >= boundary) {
+        printf "%s\tverdict=too-young\tnext=%.0f\tlag=%.0f\tskipped=0\n", $0, checkpoint, lag
+        next
+    }
+    printf "%s\tverdict=%s\tstart=%.0f\tend=%.0f\tnext=%.0f\tlag=%.0f\tskipped=%d\n",
+        $0, verdict, start, start + interval, start + interval, lag, skipped
+}
