@@ -22,7 +22,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pro
 	-Wundef -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(STATIC) -Wl,--as-needed $(LDFLAGS)
-LIBRARIES = -lzookeeper_st -ljansson -lexpat -lz -lm -pthread $(LDLIBS)
+LIBRARIES = -Wl,--wrap=getaddrinfo -lzookeeper_st -ljansson -lexpat -lz -lm -pthread $(LDLIBS)
 
 NAMES = $(basename $(notdir $(wildcard bin/*.c)))
 TOOLS = $(NAMES:%=$(OUT)/%)

@@ -14,6 +14,22 @@ struct question {
     char name[HOST_NAME_LIMIT + 1];
 };
 
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*): the linker's --wrap sets these names. */
+__typeof__(getaddrinfo) __real_getaddrinfo, __wrap_getaddrinfo;
+
+/*
+ * The client library is given only addresses, yet has each checked against this host's
+ * interfaces (AI_ADDRCONFIG), twice. That takes a twentieth of a run, and more on a host with many.
+ */
+int __wrap_getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
+                       struct addrinfo **found)
+{
+    struct addrinfo plain = *hints;
+    plain.ai_flags &= ~AI_ADDRCONFIG;
+    return __real_getaddrinfo(name, service, &plain, found);
+}
+/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
+
 bool address_is_numeric(const char *name)
 {
     struct in6_addr address;
