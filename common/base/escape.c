@@ -14,19 +14,26 @@ static const char *const reserved[] = {
 static const char named_bytes[] = "\t\n\r";
 static const char byte_names[] = "tnr";
 
-/* Whether all is printable ASCII, eight bytes at a time: nearly every value is. */
-static bool is_printable(const char *text, size_t length)
+typedef signed char block __attribute__((vector_size(16)));
+
+/* Whether all is printable ASCII that no dialect reserves. Nearly every value is. */
+static bool is_ordinary(const char *text, size_t length)
 {
-    const uint64_t each = UINT64_C(0x0101010101010101);
-    uint64_t flags = 0;
-    size_t i = 0;
-    for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
-        memcpy(&word, text + i, sizeof word);
-        flags |= word | (word + each) | (word - each * ' ');
+    char padded[] = "................";
+    if (length < sizeof(block)) {
+        for (size_t i = 0; i < length; i++)
+            padded[i] = text[i];
+        text = padded;
+        length = sizeof(block);
     }
-    for (; i < length; i++)
-        flags |= text[i] < ' ' || text[i] > '~' ? 0x80 : 0;
-    return (flags & each * 0x80) == 0;
+    block odd = {0};
+    for (size_t i = 0; i < length; i += sizeof(block)) {
+        block bytes; /* the last overlaps the one before */
+        memcpy(&bytes, text + (i + sizeof bytes < length ? i : length - sizeof bytes),
+               sizeof bytes);
+        odd |= (bytes < ' ') | (bytes > '~') | (bytes == '\\') | (bytes == '"') | (bytes == '|');
+    }
+    return memcmp(&odd, &(block){0}, sizeof odd) == 0;
 }
 
 /* The last two ranges break a line, or turn the rest of it round. */
@@ -53,8 +60,8 @@ static void escape_byte(struct buffer *buffer, unsigned char byte, enum dialect 
 
 void escape(struct buffer *buffer, const char *text, enum dialect dialect)
 {
-    size_t plain = strcspn(text, reserved[dialect]);
-    if (text[plain] == '\0' && is_printable(text, plain)) {
+    size_t plain = strlen(text);
+    if (is_ordinary(text, plain)) {
         buffer_add(buffer, text, plain);
         return;
     }
@@ -75,6 +82,8 @@ void escape(struct buffer *buffer, const char *text, enum dialect dialect)
 
 bool text_is_plain(const char *text)
 {
+    if (is_ordinary(text, strlen(text)))
+        return true;
     for (size_t length; *text != '\0'; text += length) {
         uint32_t point = 0;
         length = text_character(text, &point);

@@ -116,6 +116,9 @@ static const char *spelling(size_t aggregator, size_t which)
 
 const struct aggregator *aggregator_find(const char *name)
 {
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        if (strcmp(name, aggregators[i].name) == 0) /* as in every printed record */
+            return &aggregators[i];
     name = text_after_slash(name);
     for (size_t which = 0; which < SPELLING_COUNT; which++)
         for (size_t i = 0; i < AGGREGATOR_COUNT; i++)

@@ -10,8 +10,10 @@ static void add_value(const struct record *record, enum field field)
 {
     if (is_number(field))
         buffer_add_number(&unwritten, record->values[field].number);
+    else if (fields[field].kind == KIND_WORD)
+        buffer_add_text(&unwritten, record_text(record, field));
     else
-        escape(&unwritten, record_text(record, field), ESCAPE_RECORD);
+        escape(&unwritten, record->values[field].text, ESCAPE_RECORD);
 }
 
 static void add_fields(const struct record *record, uint32_t set)

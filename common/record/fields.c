@@ -59,13 +59,15 @@ const struct field_spec fields[FIELD_COUNT] = {
     [FIELD_FILE] = {KEY("file"), KIND_TEXT, NULL},
 };
 
-/* Keys are lower-case letters, and only a letter's own two cases fold to it by this bit. */
+/* Keys and words start lower-case, and only a letter's own two cases fold to it by this bit. */
+enum { CASE_BIT = 'a' ^ 'A' };
+
 static bool is_key(const struct field_spec *spec, const char *key, size_t length)
 {
     if (spec->key_length != length)
         return false;
     for (size_t i = 0; i < length; i++)
-        if ((key[i] | ('a' ^ 'A')) != spec->key[i])
+        if ((key[i] | CASE_BIT) != spec->key[i])
             return false;
     return true;
 }
@@ -84,7 +86,7 @@ enum field field_find(const char *key, size_t length, enum field likely)
 int word_find(const char *const *words, const char *word)
 {
     for (int i = 0; words[i] != NULL; i++)
-        if (strcasecmp(words[i], word) == 0)
+        if ((*word | CASE_BIT) == *words[i] && strcasecmp(words[i], word) == 0)
             return i;
     return -1;
 }

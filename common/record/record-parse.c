@@ -11,6 +11,7 @@
 struct parser {
     char *rest;
     bool tabbed;  /* so a blank can be part of a value */
+    bool spaced;  /* the line has a blank that is not a tab */
     bool escaped; /* the line has a backslash */
     int64_t now;
     uint32_t seen;
@@ -53,7 +54,7 @@ static char *next_field(char *text, char *end)
  */
 static char *value_end(const struct parser *parser, enum field field, char *value)
 {
-    char *end = value + strcspn(value, BLANKS);
+    char *end = parser->spaced ? value + strcspn(value, BLANKS) : strchrnul(value, '\t');
     if (*end != ' ')
         return end;
     end = strchrnul(end, '\t');
@@ -231,6 +232,7 @@ bool record_parse(char *line, int64_t now, struct record *record, struct fault *
     struct parser parser = {
         .rest = line,
         .tabbed = strchr(line, '\t') != NULL,
+        .spaced = strchr(line, ' ') != NULL,
         .escaped = strchr(line, '\\') != NULL,
         .now = now,
         .record = record,

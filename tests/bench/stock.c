@@ -24,7 +24,8 @@ int main(int argc, char **argv)
 {
     zoo_set_debug_level((ZooLogLevel)0);
     zoo_deterministic_conn_order(1); /* so that the silent host does come first */
-    zhandle_t *handle = argc == 3 ? zookeeper_init(argv[1], on_event, 10000, NULL, argv[2], 0) : NULL;
+    zhandle_t *handle =
+        argc == 3 ? zookeeper_init(argv[1], on_event, 10000, NULL, argv[2], 0) : NULL;
     while (handle != NULL) {
         struct pollfd wanted = {.fd = -1};
         struct timeval limit = {0};

@@ -63,10 +63,10 @@ def run(job: Job) -> tuple[float, bytes]:
 
 
 def medians(rounds: int, *jobs: Job) -> list[float]:
-    """The pause lets whatever a job left for the server or a child end before the next starts."""
+    """The pause lets whatever a job left for the server or a child end before the next."""
     samples: list[list[float]] = [[] for _ in jobs]
     for _ in range(rounds):
         for job, times in zip(jobs, samples):
-            time.sleep(0.005)
             times.append(run(job)[0])
+            time.sleep(min(times[-1], 200) / 1000)
     return [statistics.median(times) for times in samples]
