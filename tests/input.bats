@@ -47,7 +47,8 @@ END
 @test "a file as people save it reads like a clean one" {
     local text
     for text in 'host-minute %s\nhost-daily %s\n' '\xef\xbb\xbfhost-minute %s\r\n\r\nhost-daily %s' \
-        'host-minute\t%s\rhost-daily\t%s\r' '# note\n\n  HOST-MINUTE,%s # why\n"host-daily";"%s"\n' \
+        'host-minute\t%s\rhost-daily\t%s\r' ',host-minute,%s\n,,\n;host-daily;%s;\n' \
+        '# note\n\n  HOST-MINUTE,%s # why\n"host-daily";"%s"\n' \
         'name=host-minute  checkpoint=%s\nCheckpoint=%s\tName=host-daily\n'; do
         # shellcheck disable=SC2059 # the text is the format
         try ckpt-window -o interval,checkpoint < <(printf "$text" "$VALUE" "$VALUE")
@@ -65,6 +66,13 @@ END
     fails 2 '*line 1 holds a NUL byte*UTF-16*'
     try_pipe 'ckpt-path --format json host-minute | ckpt-get'
     fails 2 '*line 1: this is JSON*'
+}
+
+@test "records that a spreadsheet has saved as CSV are refused, not misread" {
+    try_pipe 'ckpt-path host-minute | tr "\t" , | ckpt-get'
+    fails 2 '*line 1: commas or semicolons stand between the fields; use tabs'
+    try ckpt-get <<<$'"name=host-minute"\t"zk=a"'
+    fails 2 '*line 1: the fields are in quotes*'
 }
 
 @test "a malformed record is named by its line, and the others go on" {

@@ -90,6 +90,9 @@ static void adopt_path(struct record *record, const char *name)
 
 bool record_parse_name(const char *name, struct record *record, struct fault *fault)
 {
+    /* The whole line would pass for a path, as its last field ends in a file's name. */
+    if (strchr(name, '=') != NULL && strpbrk(name, ",;") != NULL)
+        return fault_set(fault, "commas or semicolons stand between the fields; use tabs");
     const struct aggregator *aggregator = aggregator_find(name);
     if (aggregator == NULL && strcasecmp(name, "all") != 0)
         return fault_set(fault,
@@ -156,6 +159,8 @@ static bool take_field(struct parser *parser)
     if (length == 0)
         return fault_set(parser->fault, "'%.*s' is not a field; write key=value",
                          (int)smaller((int64_t)strcspn(key, "\t"), 80), key);
+    if (*key == '"')
+        return fault_set(parser->fault, "the fields are in quotes; save them without");
     enum field field = field_find(key, length, parser->likely);
     char *value = key + length + 1;
     char *end = value_end(parser, field, value);

@@ -94,8 +94,7 @@ static char *content_of(char *line)
     /* Files that were joined with cat have a mark at the start of each. */
     if (*line == *BYTE_ORDER_MARK && text_starts(line, BYTE_ORDER_MARK))
         line += strlen(BYTE_ORDER_MARK);
-    while (*line == ' ' || *line == '\t')
-        line++;
+    line += strspn(line, " \t,;"); /* a spreadsheet's empty cells */
     if (*line == '#' && text_starts(line, INCOMPLETE_MARK))
         reject(scratch_format("the input is incomplete:%.80s; see its message",
                               line + strlen(INCOMPLETE_MARK)));

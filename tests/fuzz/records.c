@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     struct fault fault;
     char *line = fuzz_text(bytes, length);
     line[strcspn(line, "\r\n")] = '\0';
-    line += strspn(line, " \t");
+    line += strspn(line, " \t,;");
     if (*line == '\0' || *line == '#' || !record_parse(line, clock_now(), &record, &fault) ||
         record.aggregator == NULL)
         return 0;
