@@ -1,0 +1,143 @@
+#!/usr/bin/env bats
+# ckpt-check. The records are for cluster-minute: late past 15 minutes, by default.
+
+load support/helpers
+
+PROMTOOL=$PROJECT/.build/promtool
+
+# check RECORD [OPTION...]
+check() { try ckpt-check "${@:2}" < <(ckpt-window 2>/dev/null <<<"$1"); }
+
+@test "a healthy cluster is one line, with performance data" {
+    seed
+    start_collectors
+    try_pipe 'ckpt-status cluster-minute host-hourly | ckpt-check'
+    gives 0 "CKPT OK - 2 on time | 'cluster-minute_lag'=360s;900 'host-hourly_lag'=360s;8100"
+}
+
+@test "late starts only past two intervals and the grace" {
+    check 'cluster-minute now-15m'
+    gives 0 'CKPT OK*'
+    check 'cluster-minute now-15m1ms'
+    gives 2 'CKPT CRITICAL*'
+    check 'cluster-minute now-15m1ms' --grace 6m
+    gives 0 'CKPT OK*'
+    check 'cluster-minute now-10m1ms cutoff=9' --grace 0
+    gives 1 'CKPT WARNING*'
+}
+
+@test "the default grace is at most 15 minutes" {
+    check 'host-daily now-2d15m cutoff=9'
+    gives 0 'CKPT OK*'
+    check 'host-daily now-2d16m cutoff=9'
+    gives 1 'CKPT WARNING*'
+}
+
+@test "CRITICAL: late and dropping, in the future, malformed, or unowned" {
+    check 'cluster-minute now-1h'
+    gives 2 $'CKPT CRITICAL - 1 critical | *\nCRITICAL cluster-minute: 1h behind, *drops 11 windows*'
+    check 'cluster-minute now+1m'
+    gives 2 '*CRITICAL cluster-minute: the checkpoint is 1m in the future*'
+    check 'cluster-minute state=malformed'
+    gives 2 '*CRITICAL cluster-minute: its state is malformed'
+    check 'cluster-minute now owner=none'
+    gives 2 '*CRITICAL cluster-minute: no live collector owns it*'
+}
+
+@test "WARNING: late with nothing dropped, absent, or leftover" {
+    check 'cluster-minute now-1h cutoff=20'
+    gives 1 $'CKPT WARNING - *\nWARNING cluster-minute: 1h behind, *nothing is dropped yet*'
+    check 'cluster-minute -1 state=absent'
+    gives 1 '*WARNING cluster-minute: no checkpoint*'
+    check 'cluster-minute now-1d state=leftover'
+    gives 1 '*WARNING cluster-minute: its state is leftover'
+}
+
+@test "UNKNOWN: unreachable, denied or unverified" {
+    local record
+    for record in state=unreachable state=denied 'now-1d state=unverified'; do
+        check "cluster-minute $record"
+        gives 3 "CKPT UNKNOWN - *UNKNOWN cluster-minute: its state is ${record#*=}"
+    done
+}
+
+@test "UNKNOWN: no input, bad input or bad usage" {
+    try ckpt-check </dev/null
+    gives 3 'CKPT UNKNOWN - no records on standard input*' 'ckpt-check: no records*'
+    try ckpt-check < <(lines 'host-minute now' nonsense)
+    gives 3 'CKPT UNKNOWN - line 2: unknown aggregator*' '*line 2*'
+    try_pipe 'ckpt-path | ckpt-check'
+    gives 3 'CKPT UNKNOWN - *' '*put ckpt-get first'
+    local usage
+    for usage in --nonsense --grace=soon --grace=-1m host-minute; do
+        try ckpt-check "$usage" <<<'host-minute now'
+        gives 3 'CKPT UNKNOWN - *' 'ckpt-check: *'
+    done
+    try_terminal 100 ckpt-check
+    gives 3 'Usage: *CKPT UNKNOWN - *'
+}
+
+@test "OK: a disabled aggregator, and a healthy one at cutoff 1" {
+    check 'cluster-minute now-9d enabled=no owner=none'
+    gives 0 'CKPT OK - 1 disabled'
+    check "cluster-minute $VALUE cutoff=1"
+    gives 0 'CKPT OK - 1 on time*'
+}
+
+@test "a known problem outranks an unknown one" {
+    check $'host-minute state=denied\ncluster-minute now-1h'
+    gives 2 'CKPT CRITICAL - 1 critical, 1 unknown*'
+}
+
+@test "a week of a healthy collector raises no alarm, at any phase and at cutoffs 1 to 3" {
+    "$PYTHON" "$SUPPORT/healthy_week.py" >week
+    try ckpt-check <week
+    gives 0 "CKPT OK - $(wc -l <week) on time | *"
+    (($(wc -l <week) > 300000))
+}
+
+@test "text cannot start Nagios's performance data, or a line" {
+    check $'host-minute state=denied\terror=a|b\\nc\ncluster-minute now\tsite=x\'|=y'
+    gives 3 '*UNKNOWN host-minute at *: a\\x7cb\\nc'
+    same "$(tr -cd '|' <<<"$output")" '|'
+    same "${#lines[@]}" 2
+}
+
+@test "--prometheus prints base units with no timestamps, and exits 0 on a problem" {
+    check 'cluster-minute now-1h site=prod' --prometheus
+    local labels="{aggregator=\"cluster-minute\",ensemble=\"$CKPT_ZK\",helix_cluster=\"${ROOT#/}\",site=\"prod\"}"
+    gives 0 "*
+ckpt_severity$labels 2
+*
+ckpt_skipped_windows$labels 11
+*
+ckpt_checkpoint_timestamp_seconds$labels 1699996860
+*
+ckpt_lag_seconds$labels 3600
+*ckpt_input_complete 1"
+}
+
+@test "--prometheus has no duplicate series across a fleet, and promtool accepts any tag" {
+    check "$(lines 'all now-1m zk=a' 'all now-2m zk=b' 'all now-3m zk=b' 'all now store=file' \
+        $'host-daily state=denied\t1st=a"b\\\\c\\nd\\x1b\tsite-id=1\tsite_id=2\t__name__=x\taggregator=y')" --prometheus
+    gives 0 '*'
+    same "$(grep -c ^ckpt_severity <<<"$output")" 22
+    same "$(grep -v '^#' <<<"$output" | sed 's/ [^ ]*$//' | sort | uniq -d)" ''
+    try "$PROMTOOL" check metrics <<<"$output"
+    gives 0 ''
+}
+
+@test "--prometheus prints nothing where it has no record" {
+    try ckpt-check --prometheus </dev/null
+    fails 3 'ckpt-check: no records*'
+}
+
+@test "the example alert rules are sound, and use metrics that exist" {
+    local rules=$PROJECT/docs/runbooks/alerts.yml metric
+    try "$PROMTOOL" check rules "$rules"
+    gives 0 '*SUCCESS: 4 rules found*'
+    check 'cluster-minute now' --prometheus
+    while read -r metric; do
+        grep -q "^${metric}[{ ]" <<<"$output"
+    done < <(grep -o 'ckpt_[a-z_]*' "$rules")
+}
