@@ -6,7 +6,8 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 DOCDIR ?= $(DATADIR)/doc/ckpt
 BASHDIR ?= $(DATADIR)/bash-completion/completions
-ZSHDIR ?= $(DATADIR)/zsh/site-functions
+# Under /usr, Debian's zsh looks only in the first.
+ZSHDIR ?= $(or $(wildcard $(DATADIR)/zsh/vendor-completions),$(DATADIR)/zsh/site-functions)
 FISHDIR ?= $(DATADIR)/fish/vendor_completions.d
 
 CFLAGS ?= -O2 -g -fstack-protector-strong -D_FORTIFY_SOURCE=2
@@ -33,7 +34,7 @@ all: $(TOOLS)
 
 $(TOOLS): $(OUT)/%: $(BUILD)/bin/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
-	@.make/link $(LINK) -o $@ $^ $(LIBRARIES)
+	.make/link $(LINK) -o $@ $^ $(LIBRARIES)
 
 $(ARCHIVE): $(COMMON)
 	@rm -f $@
@@ -41,7 +42,7 @@ $(ARCHIVE): $(COMMON)
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(if $(V),,@echo "cc $<";) $(COMPILE) -MMD -MP -c -o $@ $<
+	$(COMPILE) -MMD -MP -c -o $@ $<
 
 # Rewritten only when the flags change, which then rebuilds everything.
 $(BUILD)/flags: export FLAGS = $(COMPILE) $(LINK) $(LIBRARIES)

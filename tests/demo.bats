@@ -1,0 +1,26 @@
+#!/usr/bin/env bats
+# The demo, which has to leave nothing behind.
+
+load support/helpers
+
+left_nothing() {
+    same "$(ls -A temporary)" ''
+    run ! pgrep -f "$PWD/temporary"
+}
+
+@test "the demo shows healthy, lagging and file-only aggregators" {
+    mkdir temporary
+    TMPDIR=$PWD/temporary try "$PROJECT/tests/demo"
+    gives 0 '*$ ckpt-set *$ ckpt-path | ckpt-get | ckpt-fallback | ckpt-window*ok *normal*leftover*too-old*' '*'
+    left_nothing
+}
+
+@test "the demo cleans up after Ctrl-C" {
+    mkdir temporary
+    background demo env --default-signal=INT TMPDIR="$PWD/temporary" "$PROJECT/tests/demo"
+    wait_for pgrep -f "java.*$PWD/temporary"
+    kill -INT "$(pid_of demo)"
+    wait_for is_gone "$(pid_of demo)"
+    [[ $(cat servers/demo.out) != *ckpt-check* ]]
+    left_nothing
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env bats
+# The manuals against the tools.
+
+load support/helpers
+
+MANUALS=$PROJECT/docs/man
+
+options_in() { sed -nE 's/^\.It Fl (([a-zA-Z]) , )?(-[a-z-]+).*/\2 -\3/p'; }
+
+shared_options() { sed -n "/^\.Ss ${1^} options/,/^\.El/p" "$MANUALS/ckpt.7" | options_in; }
+
+@test "the manuals pass mandoc's lint" {
+    mkdir man1 man7
+    cp "$MANUALS"/*.1 man1
+    cp "$MANUALS"/*.7 man7
+    MANPATH=$PWD try mandoc -Tlint "$MANUALS"/*
+    gives 0 ''
+}
+
+@test "each manual has the options of --help, and no others" {
+    local tool group
+    for tool in "${TOOLS[@]}"; do
+        {
+            options_in <"$MANUALS/$tool.1"
+            for group in $(grep '^It takes the' "$MANUALS/$tool.1" | grep -oE 'setting|output|lookup'); do
+                shared_options "$group"
+            done
+        } | sort >documented
+        "$tool" --help | sed -nE 's/^  (-(.), |    )(--[a-z-]+).*/\2 \3/p' | sort >offered
+        (($(wc -l <offered) > 10))
+        diff offered documented
+    done
+}
+
+@test "ckpt(7) has every field, in order" {
+    same "$(sed -n '/^\.Sh RECORDS/,/^\.El/s/^\.It Cm //p' "$MANUALS/ckpt.7" | grep -oE '[a-z]+')" \
+        "$(ckpt-status --complete -o '' | cut -f1)"
+}
