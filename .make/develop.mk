@@ -27,14 +27,13 @@ test-sanitized:
 	@$(MAKE) -s test BUILD=.build/sanitized OUT=.build/sanitized/tools CFLAGS='$(SANITIZE)'
 
 lint:
-	@.make/need $(BUILD_PACKAGES) clang clang-format clang-tidy shellcheck mandoc mypy
+	@.make/need $(BUILD_PACKAGES) clang clang-format clang-tidy shellcheck mypy
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 	$(MAKE) -s BUILD=.build/gcc OUT=.build/gcc/tools CC=gcc CFLAGS='-O2 -Werror'
 	$(MAKE) -s BUILD=.build/clang OUT=.build/clang/tools CC=clang CFLAGS='-O2 -Werror'
 	echo $(C_SOURCES) | xargs -P "$$(nproc)" -n 8 sh -c 'clang-tidy --quiet "$$@" -- $(LANGUAGE)' -
 	shellcheck -x $$(grep -rlE '^#!.*(sh|bats)$$|^# shellcheck shell' .ci .make completions tests)
 	mypy --strict --ignore-missing-imports --cache-dir .build/mypy tests/support/*.py tests/bench/*.py
-	mandoc -Tlint -Wwarning docs/man/*
 
 bench:
 	@.make/need $(DEMO_PACKAGES) zookeeper-bin mawk time

@@ -151,7 +151,7 @@ const char *readable_time_as(int64_t time, const char *pattern);
 /* The time of the last clock_tick(), so that records which came together share one now. */
 int64_t clock_now(void);
 void clock_tick(void);
-void clock_fix(int64_t now);
+void clock_fix(int64_t time);
 int64_t clock_steady(void); /* for deadlines; --now has no effect on it */
 
 static inline int64_t smaller(int64_t one, int64_t other)

@@ -15,9 +15,9 @@ char **tool_start(const struct manual *manual, int argc, char **argv);
 enum operand_form { NAMES, NAMES_OR_ALL, NAMES_WITH_TIMES };
 enum arrival { ARRIVED, PAUSED, ENDED };
 
-/* `needs` is for settings_complete(). */
-void input_open(const struct manual *manual, char **operands, enum operand_form form,
-                unsigned needs);
+/* `settings_needed` is for settings_complete(). */
+void input_open(const struct manual *manual, char **words, enum operand_form word_form,
+                unsigned settings_needed);
 /* A record lasts until the next call. A bad one is reported and passed over. */
 bool input_next(struct record *record);
 enum arrival input_poll(struct record *record); /* the same, but never waits */

@@ -22,6 +22,7 @@ setup() {
         fi
     done
     CKPT_ZK=$(hosts "$LEADER" "${FOLLOWERS[@]}")
+    export CKPT_ZK
     seed
 }
 

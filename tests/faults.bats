@@ -21,7 +21,12 @@ ends_within() {
     (($(milliseconds) - started < $1))
 }
 
-none_of_ours_runs() { ! grep -qsa "CKPT_DIR=$CKPT_DIR" /dev/null $(pgrep '^ckpt-' | sed 's|.*|/proc/&/environ|'); }
+none_of_ours_runs() {
+    local pid
+    for pid in $(pgrep '^ckpt-'); do
+        ! grep -qsxz "CKPT_DIR=$CKPT_DIR" "/proc/$pid/environ" || return
+    done
+}
 
 @test "the answer comes from the next host, when the first are refused, silent or unresolvable" {
     seed

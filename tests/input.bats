@@ -84,6 +84,8 @@ END
     fails 2 '*line 1: checkpoint is given twice*'
     try ckpt-window <<<'host-minute checkpoint=9223372036854775808'
     fails 2 '*not a 64-bit integer*'
+    try ckpt-get <<<$'name=host-minute\tfile=/a-checkpoint \x03b=c'
+    fails 2 "*line 1: text follows the file's name*"
     try ckpt-get <<<'all znode=../up'
     fails 2 "*line 1: bad znode '../up'*"
 }

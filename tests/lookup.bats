@@ -15,6 +15,8 @@ looks_up() {
         "$( (ckpt-path | ckpt-get | ckpt-fallback | ckpt-window) 2>/dev/null)"
 }
 
+lose_zookeeper() { CKPT_ZK=127.0.0.1:$(free_port); }
+
 lock_znode() {
     seed
     znode protect "$ZNODE" ams:secret=crwda
@@ -67,7 +69,7 @@ lock_znode() {
 
 @test "ZooKeeper does not answer, and the file has a value: unverified" {
     printf %s "$VALUE" >"$FILE"
-    CKPT_ZK=127.0.0.1:$(free_port)
+    lose_zookeeper
     looks_up 1 "$VALUE file unverified normal" "*cannot reach ZooKeeper at $CKPT_ZK: connection refused; *"
 }
 
@@ -84,11 +86,11 @@ lock_znode() {
 }
 
 @test "ZooKeeper does not answer, and there is no file: unreachable, said once" {
-    CKPT_ZK=127.0.0.1:$(free_port)
+    lose_zookeeper
     looks_up 3 '- - unreachable unknown' '*connection refused*'
     try ckpt-status -o state
     gives 3 "$(repeated 7 unreachable)" '*connection refused*'
-    same "${#stderr_lines[@]}" 1
+    said_once
 }
 
 @test "ZooKeeper refuses, and there is no file: denied" {
@@ -113,7 +115,7 @@ lock_znode() {
     echo 'root:hunter2' >"$FILE"
     try ckpt-status cluster-minute
     gives 1 '*state=malformed*' '*does not hold a 64-bit number*'
-    [[ $output$stderr != *hunter2* ]]
+    never_shows hunter2
 }
 
 @test "a FIFO in the file's place does not block" {
@@ -134,7 +136,7 @@ lock_znode() {
     znode make "$ROOT"
     try_pipe 'ckpt-status cluster-minute host-minute 2>/dev/null | ckpt-fallback --trust -o checkpoint,state'
     gives 0 "$(lines "$VALUE ok" '-1 absent')"
-    CKPT_ZK=127.0.0.1:$(free_port)
+    lose_zookeeper
     try_pipe 'ckpt-get cluster-minute host-minute 2>/dev/null | ckpt-fallback --trust -o checkpoint,state'
     gives 0 "$(lines "$VALUE ok" '-1 absent')"
 }
@@ -185,13 +187,13 @@ assumed=yes zk=$CKPT_ZK znode=$ZNODE file=$PWD/$FILE"
     printf 'ams:secret\r\n' >auth
     try ckpt-get --auth-file auth cluster-minute
     gives 0 "*checkpoint=$VALUE*"
-    [[ $output != *secret* ]]
+    never_shows secret
     echo ams:wrong >auth
     try ckpt-get --auth-file auth -o state cluster-minute
     gives 3 denied '*user or password may be wrong*'
     try ckpt-get --auth-file ams:secret cluster-minute
     fails 2 'ckpt-get: --auth-file: cannot read the file*'
-    [[ $stderr != *secret* ]]
+    never_shows secret
 }
 
 @test "a znode that inflates past 8 MiB is refused" {

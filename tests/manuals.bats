@@ -10,10 +10,8 @@ options_in() { sed -nE 's/^\.It Fl (([a-zA-Z]) , )?(-[a-z-]+).*/\2 -\3/p'; }
 shared_options() { sed -n "/^\.Ss ${1^} options/,/^\.El/p" "$MANUALS/ckpt.7" | options_in; }
 
 @test "the manuals pass mandoc's lint" {
-    mkdir man1 man7
-    cp "$MANUALS"/*.1 man1
-    cp "$MANUALS"/*.7 man7
-    MANPATH=$PWD try mandoc -Tlint "$MANUALS"/*
+    cd "$MANUALS" # where it finds the pages that they refer to
+    try mandoc -Tlint ./*
     gives 0 ''
 }
 
@@ -22,9 +20,9 @@ shared_options() { sed -n "/^\.Ss ${1^} options/,/^\.El/p" "$MANUALS/ckpt.7" | o
     for tool in "${TOOLS[@]}"; do
         {
             options_in <"$MANUALS/$tool.1"
-            for group in $(grep '^It takes the' "$MANUALS/$tool.1" | grep -oE 'setting|output|lookup'); do
+            while read -r group; do
                 shared_options "$group"
-            done
+            done < <(grep '^It takes the' "$MANUALS/$tool.1" | grep -oE 'setting|output|lookup')
         } | sort >documented
         "$tool" --help | sed -nE 's/^  (-(.), |    )(--[a-z-]+).*/\2 \3/p' | sort >offered
         (($(wc -l <offered) > 10))
@@ -33,6 +31,6 @@ shared_options() { sed -n "/^\.Ss ${1^} options/,/^\.El/p" "$MANUALS/ckpt.7" | o
 }
 
 @test "ckpt(7) has every field, in order" {
-    same "$(sed -n '/^\.Sh RECORDS/,/^\.El/s/^\.It Cm //p' "$MANUALS/ckpt.7" | grep -oE '[a-z]+')" \
+    same "$(sed -n '/^\.Sh THE RECORD/,/^\.El/s/^\.It Cm //p' "$MANUALS/ckpt.7" | grep -oE '[a-z]+')" \
         "$(ckpt-status --complete -o '' | cut -f1)"
 }

@@ -55,7 +55,7 @@ widest() { wc -L <<<"$output"; }
     gives 0 $'a b\nc\\\\d\e\\[31m"é?*'
     try ckpt-window --format table -o note <input
     gives 0 '*\\x1b*'
-    [[ $output != *$'\e'* ]]
+    never_shows $'\e'
 }
 
 @test "a collector's name cannot paint the terminal" {
@@ -105,7 +105,7 @@ END
     gives 0 $'*\e\\[31mtoo-old\e\\[0m*'
     try_terminal 100 'NO_COLOR=1 ckpt-window host-minute now-1h'
     gives 0 '*too-old*'
-    [[ $output != *$'\e'* ]]
+    never_shows $'\e'
 }
 
 @test "a full disk on standard output is status 3" {
@@ -119,6 +119,6 @@ END
 }
 
 @test "a reader that leaves early is no error" {
-    try bash -c 'yes all 2>/dev/null | ckpt-get -o state | head -n 1; exit $((PIPESTATUS[1]))'
+    try bash -c "yes all 2>/dev/null | ckpt-get -o state | head -n 1; exit \${PIPESTATUS[1]}"
     gives 0 absent
 }

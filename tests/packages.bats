@@ -50,9 +50,9 @@ is_whole() {
     [[ -e $PROJECT/.git ]] || skip "needs a git checkout"
     git clone -q "file://$PROJECT" clone
     local where=(DESTDIR="$PWD/a root" PREFIX=/opt/ckpt)
-    make -s -j2 -C clone install "${where[@]}" CC=gcc CFLAGS=-O0 LDFLAGS=-Wl,--build-id=0xc0ffee
+    make -s -j2 -C clone install "${where[@]}" CC=gcc CFLAGS=-O0 LDFLAGS=-Wl,--build-id=0xc0ffee00
     same "$(git -C clone status --porcelain)" ''
-    readelf -n clone/bin/ckpt-get | grep -q c0ffee
+    readelf -n clone/bin/ckpt-get | grep -q c0ffee00
     is_whole "$PWD/a root/opt/ckpt" site-functions
     make -s -C clone uninstall "${where[@]}"
     same "$(find 'a root' -type f)" ''

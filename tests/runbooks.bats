@@ -36,8 +36,7 @@ that_was_all() { same "$(block sh $((STEP + 1)))" ''; }
     put "$ZNODE" "$VALUE"
     step_on_terminal
     gives 1 '*cluster-minute *malformed*unreadable*bare number*'
-    same "$(wc -l <ckpt.backup)" 7
-    ckpt-set <ckpt.backup
+    same "$(cat ckpt.[0-9]* | ckpt-set | wc -l)" 7
     start_collectors
     step
     gives 0 'CKPT OK - 7 on time*'

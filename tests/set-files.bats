@@ -109,15 +109,15 @@ setup() {
 
 @test "SIGKILL at 200 seeded points leaves old or new values, and the next run tidies up" {
     local old=$VALUE new=$((VALUE - 1)) calls=(openat write fchown fchmod fsync close renameat unlinkat)
-    local point file mixed=0 littered=0
+    local point path mixed=0 littered=0
     RANDOM=4711
     for _ in {1..200}; do
         ckpt-set -f all "$old" >/dev/null 2>&1
         same "$(find files -type f | wc -l)" 7
         point=${calls[RANDOM % ${#calls[@]}]}:signal=KILL:when=$((RANDOM % 7 + 1))
         run -137 strace -o /dev/null -e "inject=$point" ckpt-set -f all "$new"
-        for file in files/*; do
-            [[ $(<"$file") == @("$old"|"$new") ]]
+        for path in files/*; do
+            [[ $(<"$path") == @("$old"|"$new") ]]
         done
         same "$(cat files/* | wc -c)" $((7 * ${#old}))
         [[ $(cat files/*) != *$new*$old* ]] || mixed=$((mixed + 1))

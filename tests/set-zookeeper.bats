@@ -64,9 +64,9 @@ through_proxy() { echo "$(start_proxy proxy "$SHARED_ZK" "$@")/${CKPT_ZK#*/}"; }
 
 @test "fresh records are byte for byte the collector's" {
     seed
-    local file count=0
-    for file in "$RECORDED"/written/fresh-*.bin; do
-        znode get "$(ckpt-path -o znode "$(basename "${file##*fresh-}" .bin)")" | cmp - "$file"
+    local fresh count=0
+    for fresh in "$RECORDED"/written/fresh-*.bin; do
+        znode get "$(ckpt-path -o znode "$(basename "${fresh##*fresh-}" .bin)")" | cmp - "$fresh"
         count=$((count + 1))
     done
     same "$count" 7

@@ -26,7 +26,7 @@ shows() {
     silent=$(start_proxy silent)
     try ckpt-get -t 500ms -o state < <(lines "host-minute zk=$silent" host-minute "host-daily zk=$silent" host-daily)
     gives 3 "$(lines unreachable ok unreachable ok)" "*$silent: timed out*"
-    same "${#stderr_lines[@]}" 1
+    said_once
 }
 
 @test "every filter passes a record on as soon as its input pauses" {

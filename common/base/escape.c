@@ -33,7 +33,9 @@ static bool is_ordinary(const char *text, size_t length)
                sizeof bytes);
         odd |= (bytes < ' ') | (bytes > '~') | (bytes == '\\') | (bytes == '"') | (bytes == '|');
     }
-    return memcmp(&odd, &(block){0}, sizeof odd) == 0;
+    uint64_t halves[2];
+    memcpy(halves, &odd, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
 }
 
 /* The last two ranges break a line, or turn the rest of it round. */

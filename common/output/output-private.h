@@ -63,7 +63,7 @@ void remarks_print(enum view view, size_t width, bool with_places);
 
 /* table.c */
 
-void table_open(enum view view, const struct selection *selection);
+void table_open(enum view chosen, const struct selection *selection);
 void table_add(const struct record *record);
 bool table_is_empty(void);
 void table_print(void);

@@ -103,7 +103,7 @@ static void fit(struct layout *layout, size_t width)
     } while (layout->width > width && has_remarks && squeeze++ < SQUEEZE_MOST);
 }
 
-static void print_row(const struct layout *layout, size_t row)
+static void print_row(struct layout *layout, size_t row)
 {
     const char *colour = !in_colour ? NULL
                          : row == 0 ? BOLD
@@ -112,7 +112,7 @@ static void print_row(const struct layout *layout, size_t row)
     for (size_t i = 0; i < column_count; i++) {
         if (layout->widths[i] == 0)
             continue;
-        const char *cell = layout->text.bytes + layout->starts[row * column_count + i];
+        const char *cell = buffer_text(&layout->text) + layout->starts[row * column_count + i];
         size_t padding = layout->widths[i] - characters(cell);
         bool painted = colour != NULL && (row == 0 || columns[i].coloured);
         for (blanks += columns[i].right_aligned ? padding : 0; blanks > 0; blanks--)

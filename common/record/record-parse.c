@@ -6,6 +6,7 @@
 #define BLANKS " \t"
 /* What stands between NAME and TIME, when they come from a person or a spreadsheet. */
 #define SEPARATORS BLANKS ",;"
+#define FILE_NAME_END "-checkpoint "
 #define QUOTES "\"'"
 
 struct parser {
@@ -59,7 +60,7 @@ static char *value_end(const struct parser *parser, enum field field, char *valu
         return end;
     end = strchrnul(end, '\t');
     if (parser->tabbed && field == FIELD_FILE) {
-        char *name = memmem(value, (size_t)(end - value), "-checkpoint ", strlen("-checkpoint "));
+        char *name = memmem(value, (size_t)(end - value), FILE_NAME_END, strlen(FILE_NAME_END));
         return name != NULL && memchr(name, '/', (size_t)(end - name)) == NULL
                    ? next_field(name, end)
                    : end;
@@ -140,6 +141,10 @@ static bool set_field(struct parser *parser, enum field field, const char *value
         return set_number(parser, field, value, length);
     if (length == 0)
         return true;
+    if (field == FIELD_FILE && (parser->spaced || parser->escaped) &&
+        strstr(text_after_slash(value), FILE_NAME_END) != NULL)
+        return fault_set(parser->fault,
+                         "text follows the file's name; write a tag as key=value, after a tab");
     if (spec->kind == KIND_TEXT) {
         record_set_text(parser->record, field, value);
         return true;

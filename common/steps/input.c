@@ -18,14 +18,14 @@ static char *failure;
 static struct record all;
 static size_t next_of_all = AGGREGATOR_COUNT;
 
-void input_open(const struct manual *manual, char **given, enum operand_form given_form,
-                unsigned given_needs)
+void input_open(const struct manual *manual, char **words, enum operand_form word_form,
+                unsigned settings_needed)
 {
     static char *everything[] = {"all", NULL};
     static char *standard_input[] = {"-", NULL};
-    form = given_form;
-    needs = given_needs;
-    operands = *given != NULL ? given : form == NAMES_OR_ALL ? everything : standard_input;
+    form = word_form;
+    needs = settings_needed;
+    operands = *words != NULL ? words : form == NAMES_OR_ALL ? everything : standard_input;
     if (operands == standard_input && isatty(STDIN_FILENO))
         usage_print_and_die(manual);
 }

@@ -49,8 +49,12 @@ gives() {
 # fails STATUS MESSAGE: no output, and one line on standard error.
 fails() {
     gives "$1" '' "$2"
-    same "${#stderr_lines[@]}" 1
+    said_once
 }
+
+said_once() { same "${#stderr_lines[@]}" 1; }
+
+never_shows() { [[ $output$stderr != *"$1"* ]]; }
 
 same() {
     [[ $1 == "$2" ]] && return
@@ -76,9 +80,10 @@ seed() {
 
 # start_collectors [SNAPSHOT]
 start_collectors() {
-    local snapshot=$RECORDED/helix/${1-two-collectors} file pairs=()
+    local snapshot=$RECORDED/helix/${1-two-collectors} file path pairs=()
     for file in "$snapshot"/*/*.bin; do
-        pairs+=("$ROOT$(sed 's/\.bin$//' <<<"${file#"$snapshot"}")" "$file")
+        path=${file#"$snapshot"}
+        pairs+=("$ROOT${path%.bin}" "$file")
     done
     znode put_many "${pairs[@]}"
 }
