@@ -31,7 +31,8 @@ int main(int argc, char **argv)
         die_of_misuse("--grace cannot be negative");
     input_open(&manual, operands, NAMES, 0);
     for (struct record record; input_next(&record);) {
-        if (!record_has(&record, FIELD_VERDICT) || !record_has(&record, FIELD_LAG))
+        bool is_judged = record_has(&record, FIELD_VERDICT) && record_has(&record, FIELD_LAG);
+        if (!is_judged && !record_is(&record, FIELD_VERDICT, VERDICT_DISABLED))
             add_window(&record);
         chosen_monitor()->add(&record, grace);
     }

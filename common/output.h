@@ -24,6 +24,8 @@ bool output_has_begun(void);
 int output_finish(void);
 /* Whether the output is the view's own table, with its sentences. */
 bool output_is_view(void);
+/* Whether those sentences appear where standard error does. */
+bool output_is_on_screen(void);
 /* Says on standard error what is wrong with a record, unless a table on that screen will. */
 void output_explain(const char *subject, const char *error);
 

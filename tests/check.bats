@@ -80,6 +80,8 @@ check() { try ckpt-check "${@:2}" < <(ckpt-window 2>/dev/null <<<"$1"); }
 @test "OK: a disabled aggregator, and a healthy one at cutoff 1" {
     check 'cluster-minute now-9d enabled=no owner=none'
     gives 0 'CKPT OK - 1 disabled'
+    try ckpt-check <<<'cluster-minute -1 verdict=disabled'
+    gives 0 'CKPT OK - 1 disabled'
     check "cluster-minute $VALUE cutoff=1"
     gives 0 'CKPT OK - 1 on time*'
 }

@@ -14,6 +14,13 @@ load support/helpers
     fails 2 "ckpt-path: unknown aggregator 'host-hurly'; did you mean host-hourly? *"
 }
 
+@test "a time in a name's place is called that" {
+    try ckpt-set --shift -1h host-hourly now
+    fails 2 "ckpt-set: 'now' is a time, where a NAME belongs; *"
+    try ckpt-set host-hourly -1h
+    fails 2 '*write a past time like now-1h*'
+}
+
 @test "every spelling of a time gives the same instant" {
     local time
     for time in 1700000100000 @1700000100 2023-11-14T22:15:00Z 2023-11-15T06:15:00+08:00 \

@@ -115,7 +115,7 @@ setup() {
         ckpt-set -f all "$old" >/dev/null 2>&1
         same "$(find files -type f | wc -l)" 7
         point=${calls[RANDOM % ${#calls[@]}]}:signal=KILL:when=$((RANDOM % 7 + 1))
-        run -137 strace -o /dev/null -e "inject=$point" ckpt-set -f all "$new"
+        ASAN_OPTIONS=detect_leaks=0 run -137 strace -o /dev/null -e "inject=$point" ckpt-set -f all "$new"
         for path in files/*; do
             [[ $(<"$path") == @("$old"|"$new") ]]
         done

@@ -172,6 +172,15 @@ through_proxy() { echo "$(start_proxy proxy "$SHARED_ZK" "$@")/${CKPT_ZK#*/}"; }
     seed
     try_terminal 100 'NO_COLOR=1 ckpt-set -n --shift -1h host-hourly'
     gives 0 'AGGREGATOR *OLD UTC *NEW UTC*host-hourly *2023-11-14 22:15:00  2023-11-14 21:15:00 *dry run*'
+    try_terminal 80 'NO_COLOR=1 ckpt-set -n cluster-minute now-1h'
+    gives 0 $'*\n  timeline.metrics.cluster.aggregator.minute.checkpointCutOffMultiplier to 13 *'
+    never_shows ckpt-set:
+}
+
+@test "a backup from a store that the collector has left is pointed out" {
+    use_zookeeper_store
+    try ckpt-set -o store <<<"cluster-minute $VALUE store=file"
+    gives 0 file "*this config's collector does not read; *add --store zk"
 }
 
 @test "a write whose output fails says that it was made" {

@@ -25,9 +25,14 @@ bool output_is_view(void)
     return format == FORMAT_TABLE && selection.count == 0;
 }
 
+bool output_is_on_screen(void)
+{
+    return output_is_view() && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
+}
+
 void output_explain(const char *subject, const char *error)
 {
-    if (!output_is_view() || !isatty(STDOUT_FILENO) || !isatty(STDERR_FILENO))
+    if (!output_is_on_screen())
         report(STATUS_OK, "%s%s%s", subject != NULL ? subject : "", subject != NULL ? ": " : "",
                error);
 }

@@ -20,12 +20,13 @@ void remarks_add(enum view view, const struct record *record)
 {
     assumed = assumed || (view != VIEW_LOOKUP && record_is(record, FIELD_ASSUMED, true));
     has_backlog = has_backlog || (view == VIEW_TIMELINE && record_backlog(record).count > 0);
-    if (view == VIEW_PATH)
+    if (view == VIEW_PATH) {
         add_locations(record);
-    if (view == VIEW_PATH || view == VIEW_CHANGE)
         return;
-    const char *sentence = view == VIEW_TIMELINE ? replay_advice(record) : NULL;
-    if (sentence == NULL)
+    }
+    const char *sentence =
+        view == VIEW_TIMELINE || view == VIEW_CHANGE ? replay_advice(record) : NULL;
+    if (sentence == NULL && view != VIEW_CHANGE)
         sentence = diagnose(record, DEFAULT_GRACE).sentence;
     /* What the table leaves out is still said, since standard error does not repeat it. */
     if (sentence == NULL)

@@ -110,11 +110,13 @@ struct diagnosis diagnose(const struct record *record, int64_t grace)
     struct diagnosis diagnosis = diagnose_value(record, grace);
     if (!text_same(record_text(record, FIELD_OWNER), "none"))
         return diagnosis;
-    /* Where more is wrong, do not say to start one: that would make a pending loss final. */
+    /* Starting one makes any aggregator's pending loss final, so that is never the first advice. */
     const char *unowned = "no live collector owns it";
     if (diagnosis.sentence != NULL)
         return (struct diagnosis){SEVERITY_CRITICAL,
                                   scratch_format("%s; %s", unowned, diagnosis.sentence)};
     return (struct diagnosis){SEVERITY_CRITICAL,
-                              scratch_format("%s, so no cycle runs; start a collector", unowned)};
+                              scratch_format("%s, so no cycle runs; check ckpt-window --each for "
+                                             "windows to save, then start a collector",
+                                             unowned)};
 }

@@ -70,7 +70,7 @@ static void take(int code, uint32_t accepted, const char *word)
 {
     enum option_id id = id_of(code == '?' || code == ':' ? optopt : code);
     if (code == '?' && optopt >= '0' && optopt <= '9')
-        die_of_misuse("unknown option -%c: a negative number must follow its option, or --",
+        die_of_misuse("unknown option -%c: write a past time like now-1h, and put -- before -1",
                       optopt);
     if (id == OPTION_COUNT || (accepted & BIT(id)) == 0)
         die_of_misuse("unknown option %.80s", optopt != 0 ? scratch_format("-%c", optopt) : word);

@@ -69,6 +69,10 @@ static bool parse_operand(struct record *record, struct fault *fault)
     bool has_time = words.length > 0;
     const char *time = text_trim(buffer_to_scratch(&words));
     *record = (struct record){0};
+    int64_t unused = 0;
+    if (!is_name(name) && time_parse(name, clock_now(), &unused, fault))
+        return fault_set(fault, "'%.80s' is a time, where a NAME belongs; see %s --help", name,
+                         program_name);
     if (!record_parse_name(name, record, fault))
         return false;
     if (form != NAMES_WITH_TIMES)

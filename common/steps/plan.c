@@ -12,6 +12,7 @@ void plan_start(void)
         die_of_misuse("--shift and --delete exclude each other");
     option_duration(OPTION_SHIFT, 0);
     option_time(OPTION_EXPECT, 0);
+    site_get(); /* a bad config has to stop us before the write, not after it */
 }
 
 void plan_note(const struct record *record, const char *sentence)
@@ -118,6 +119,20 @@ static void describe(const struct change *change, struct record *record)
     add_window(record);
 }
 
+static void advise(const struct record *record)
+{
+    const char *sentence = output_is_on_screen() ? NULL : replay_advice(record);
+    if (sentence != NULL)
+        plan_note(record, scratch_format("the value is too old to replay: %s", sentence));
+    /* A backup from before a migration names the store that the collector has left. */
+    const struct site *site = option_given(OPTION_STORE) == NULL ? site_get() : NULL;
+    if (site != NULL && site->has_config && !record_is(record, FIELD_STORE, site->store))
+        plan_note(record,
+                  scratch_format("the record's store is %s, which this config's collector does not "
+                                 "read; to write to its store, add --store %s",
+                                 record_text(record, FIELD_STORE), store_words[site->store]));
+}
+
 bool plan_next_written(struct record *record)
 {
     static size_t next;
@@ -129,9 +144,7 @@ bool plan_next_written(struct record *record)
     if (option_given(OPTION_DRY_RUN) == NULL)
         output_failure_advice = "the write itself was made, so check it with ckpt-status";
     describe(plan.changes[next++], record);
-    const char *sentence = replay_advice(record);
-    if (sentence != NULL)
-        plan_note(record, scratch_format("the value is too old to replay: %s", sentence));
+    advise(record);
     return true;
 }
 

@@ -24,11 +24,16 @@ common_setup() {
     SERVERS=$PWD/servers
     export CKPT_ZK=$SHARED_ZK/test-$BATS_SUITE_TEST_NUMBER CKPT_DIR=$PWD/files CKPT_NOW=$NOW
     export CKPT_PIDFILE=$PWD/collector.pid TZ=UTC
+    export ASAN_OPTIONS=log_path=$PWD/sanitizer UBSAN_OPTIONS=log_path=$PWD/sanitizer
 }
 
 setup() { common_setup; }
 
-teardown() { stop_servers; }
+# A sanitizer's report counts even from a tool whose errors the test throws away.
+teardown() {
+    stop_servers
+    ! grep -s '' "$BATS_TEST_TMPDIR"/sanitizer.*
+}
 
 try() { run --separate-stderr "$@"; }
 
