@@ -108,6 +108,8 @@ struct reading {
 
 struct reading reading_of(int64_t checkpoint);
 struct reading reading_failed(enum state state, const char *error);
+/* Whether the store gave no answer at all, as against a bad one. */
+bool reading_is_unanswered(struct reading reading);
 /* The number that a person sees, with blanks, quotes or a BOM around it; or NO_CHECKPOINT. */
 int64_t digits_in_plain_sight(const char *bytes, size_t length);
 struct reading digits_decode(const char *bytes, size_t length);

@@ -7,7 +7,7 @@ _ckpt() {
     read -ra words <<<"$line"
     if [[ $line != *[[:space:]] ]]; then
         word=${words[-1]}
-        unset 'words[-1]'
+        unset "words[$((${#words[@]} - 1))]" # RHEL 7's bash cannot unset -1
     fi
     local settled=${word%"$2"}
     COMPREPLY=()

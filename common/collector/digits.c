@@ -14,6 +14,11 @@ struct reading reading_failed(enum state state, const char *error)
     return (struct reading){.state = state, .checkpoint = NO_CHECKPOINT, .error = error};
 }
 
+bool reading_is_unanswered(struct reading reading)
+{
+    return reading.state == STATE_UNREACHABLE || reading.state == STATE_DENIED;
+}
+
 static bool is_padding(char byte)
 {
     return (unsigned char)byte <= ' ' || byte == '"' || byte == '\'';

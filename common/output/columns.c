@@ -158,69 +158,48 @@ static const char *stored_name_cell(const struct record *record, const struct co
     return name;
 }
 
-#define NAME                                                                                       \
-    {                                                                                              \
-        "AGGREGATOR", plain_cell, FIELD_NAME                                                       \
-    }
-#define CHECKPOINT                                                                                 \
-    {                                                                                              \
-        "CHECKPOINT", plain_cell, FIELD_CHECKPOINT                                                 \
-    }
-#define SOURCE                                                                                     \
-    {                                                                                              \
-        "FROM", plain_cell, FIELD_SOURCE                                                           \
-    }
-#define OWNER                                                                                      \
-    {                                                                                              \
-        "OWNER", owner_cell, FIELD_OWNER                                                           \
-    }
-#define LAG                                                                                        \
-    {                                                                                              \
-        "LAG", plain_cell, FIELD_LAG, .right_aligned = true                                        \
-    }
-#define VERDICT                                                                                    \
-    {                                                                                              \
-        "NEXT CYCLE", plain_cell, FIELD_VERDICT, .coloured = true                                  \
-    }
-#define WINDOW                                                                                     \
-    {                                                                                              \
-        "WINDOW", window_cell, FIELD_START, SQUEEZE_DETAIL                                         \
-    }
+#define NAME "AGGREGATOR", plain_cell, FIELD_NAME
+#define CHECKPOINT "CHECKPOINT", plain_cell, FIELD_CHECKPOINT
+#define SOURCE "FROM", plain_cell, FIELD_SOURCE
+#define OWNER "OWNER", owner_cell, FIELD_OWNER
+#define LAG "LAG", plain_cell, FIELD_LAG, .right_aligned = true
+#define VERDICT "NEXT CYCLE", plain_cell, FIELD_VERDICT, .coloured = true
+#define WINDOW "WINDOW", window_cell, FIELD_START, SQUEEZE_DETAIL
 
 enum { COLUMNS_MAX = 10 };
 
 static const struct column views[][COLUMNS_MAX] = {
-    [VIEW_PATH] = {NAME,
+    [VIEW_PATH] = {{NAME},
                    {"PART", partition_cell, FIELD_PARTITION},
                    {"STORE", plain_cell, FIELD_STORE},
                    {"INTERVAL", plain_cell, FIELD_INTERVAL, .right_aligned = true},
                    {"CUTOFF", plain_cell, FIELD_CUTOFF, .right_aligned = true},
                    {"TTL", plain_cell, FIELD_TTL, .right_aligned = true},
                    {"STORED AS", stored_name_cell, FIELD_ZNODE, SQUEEZE_MOST}},
-    [VIEW_LOOKUP] = {NAME,
-                     CHECKPOINT,
-                     SOURCE,
+    [VIEW_LOOKUP] = {{NAME},
+                     {CHECKPOINT},
+                     {SOURCE},
                      {"STATE", plain_cell, FIELD_STATE, .coloured = true},
-                     OWNER,
+                     {OWNER},
                      {"WRITTEN", plain_cell, FIELD_MTIME, SQUEEZE_MOST}},
-    [VIEW_STATUS] = {NAME,
-                     CHECKPOINT,
-                     SOURCE,
+    [VIEW_STATUS] = {{NAME},
+                     {CHECKPOINT},
+                     {SOURCE},
                      {"STATE", plain_cell, FIELD_STATE, SQUEEZE_MOST},
-                     OWNER,
-                     LAG,
+                     {OWNER},
+                     {LAG},
                      {"CUTOFF", gauge_cell, FIELD_LAG, .coloured = true},
-                     VERDICT,
-                     WINDOW},
-    [VIEW_CHANGE] = {NAME,
+                     {VERDICT},
+                     {WINDOW}},
+    [VIEW_CHANGE] = {{NAME},
                      {"STORE", plain_cell, FIELD_STORE},
                      {"OLD", plain_cell, FIELD_PREVIOUS},
                      {"NEW", plain_cell, FIELD_CHECKPOINT},
-                     LAG,
-                     VERDICT,
-                     WINDOW},
-    [VIEW_TIMELINE] = {NAME,
-                       CHECKPOINT,
+                     {LAG},
+                     {VERDICT},
+                     {WINDOW}},
+    [VIEW_TIMELINE] = {{NAME},
+                       {CHECKPOINT},
                        {"UP TO NOW", timeline_cell, FIELD_VERDICT, .coloured = true},
                        {"WINDOWS", count_cell, FIELD_SKIPPED, .right_aligned = true},
                        {"DROPPED", count_cell, FIELD_FATE, .right_aligned = true},

@@ -81,7 +81,7 @@ static void inspect_file(struct change *change)
         !is_replaceable(change))
         return;
     change->present = file_read_checkpoint(record_text(change->record, FIELD_FILE));
-    if (change->present.state == STATE_UNREACHABLE || change->present.state == STATE_DENIED)
+    if (reading_is_unanswered(change->present))
         report(STATUS_STORE, "%s", change->present.error);
 }
 

@@ -125,9 +125,7 @@ void change_judge(struct change *change)
 {
     const struct record *record = change->record;
     scratch_clear();
-    bool was_read =
-        change->present.state != STATE_UNREACHABLE && change->present.state != STATE_DENIED;
-    if (!was_read || !is_as_expected(change) || !find_value(change) ||
+    if (reading_is_unanswered(change->present) || !is_as_expected(change) || !find_value(change) ||
         option_given(OPTION_FORCE) != NULL)
         return;
     struct proposal proposal = {

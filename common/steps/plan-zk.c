@@ -98,7 +98,7 @@ static void take_answers(struct target *target)
         if (change == NULL)
             continue;
         change->present = zk_checkpoint_reading(change->znode);
-        if (change->present.state == STATE_UNREACHABLE || change->present.state == STATE_DENIED)
+        if (reading_is_unanswered(change->present))
             report(STATUS_STORE, "%s", change->present.error);
         else if (objection != NULL)
             refuse(change->record, "%s", objection);
