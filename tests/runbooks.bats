@@ -51,7 +51,7 @@ that_was_all() { same "$(block sh $((STEP + 1)))" ''; }
     [[ ${output//$'\n' /} =~ (timeline.metrics.cluster.aggregator.minute.[a-zA-Z]+)\ to\ ([0-9]+) ]]
     use_zookeeper_store "${BASH_REMATCH[1]}=${BASH_REMATCH[2]}"
     step
-    gives 0 $'*HostAggregatorMinute 3 12\n*ClusterAggregatorMinute 14 0\n*'
+    gives 0 $'*host-minute+( )3+( )12\n*cluster-minute+( )14+( )0\n*'
     start_collectors
     step_on_terminal
     gives 0 '*cluster-minute *c1 *normal*'
@@ -75,19 +75,23 @@ that_was_all() { same "$(block sh $((STEP + 1)))" ''; }
 @test "moving checkpoints" {
     RUNBOOK=moving
     local values
-    values=$(ckpt-status -o name,checkpoint | tr '\t' ' ')
+    values=$(ckpt-status | cut -f1,2)
+    reads_back() {
+        gives 0 'name=*'
+        same "$(tail -n 7 <<<"$output" | grep -v previous= | cut -f1,2)" "$values"
+    }
     ckpt-status | ckpt-set --store file
     znode remove "$ROOT"
     use_zookeeper_store .service.distributed.collector.mode.disabled=true
     step
-    gives 0 "name=*$values"
+    reads_back
     rm files/*
     use_zookeeper_store
     step
-    gives 0 "name=*$values"
+    reads_back
     start_zookeeper new
     NEW=$(address_of new) step
-    gives 0 "name=*$values"
+    reads_back
     that_was_all
 }
 
@@ -105,7 +109,7 @@ that_was_all() { same "$(block sh $((STEP + 1)))" ''; }
     gives 0 '*verdict=normal*'
     step
     gives 0 '*'
-    same "$(grep -cP '\tok\t\d' <<<"$output")" 7
+    same "$(grep -cP 'state=ok.*lag=\d' <<<"$output")" 7
     that_was_all
 }
 

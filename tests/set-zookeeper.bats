@@ -181,6 +181,8 @@ through_proxy() { echo "$(start_proxy proxy "$SHARED_ZK" "$@")/${CKPT_ZK#*/}"; }
     use_zookeeper_store
     try ckpt-set -o store <<<"cluster-minute $VALUE store=file"
     gives 0 file "*this config's collector does not read; *add --store zk"
+    try ckpt-set -z "$CKPT_ZK" --create -o store <<<"cluster-minute $VALUE store=file"
+    gives 0 file '*--zk and --create had no part in this; *add --store zk'
 }
 
 @test "a write whose output fails says that it was made" {

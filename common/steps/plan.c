@@ -125,8 +125,14 @@ static void advise(const struct record *record)
     if (sentence != NULL)
         plan_note(record, scratch_format("the value is too old to replay: %s", sentence));
     /* A backup from before a migration names the store that the collector has left. */
-    const struct site *site = option_given(OPTION_STORE) == NULL ? site_get() : NULL;
-    if (site != NULL && site->has_config && !record_is(record, FIELD_STORE, site->store))
+    const struct site *site = site_get();
+    if (option_given(OPTION_STORE) != NULL)
+        return;
+    if (record_is(record, FIELD_STORE, STORE_FILE) && option_given(OPTION_ZK) != NULL &&
+        option_given(OPTION_CREATE) != NULL)
+        plan_note(record, "the record's store is file, so --zk and --create had no part in this; "
+                          "to move it to ZooKeeper, add --store zk");
+    else if (site->has_config && !record_is(record, FIELD_STORE, site->store))
         plan_note(record,
                   scratch_format("the record's store is %s, which this config's collector does not "
                                  "read; to write to its store, add --store %s",
