@@ -8,6 +8,7 @@
 enum { AGGREGATOR_COUNT = 7 };
 
 #define KEY_PREFIX "timeline.metrics."
+#define NO_OWNER "none"
 #define DEFAULT_CLUSTER "ambari-metrics-cluster"
 #define CHECKPOINTS_PATH "/PROPERTYSTORE/CHECKPOINTS"
 #define LIVE_INSTANCES_PATH "/LIVEINSTANCES"
@@ -128,7 +129,7 @@ void helix_encode(const struct aggregator *aggregator, const char *old, size_t o
 /* A record with no fields but, where `list` is not NULL, one empty list. */
 void helix_encode_empty(const char *id, const char *list, struct buffer *encoded);
 /*
- * Fills in each aggregator's owner: one of `live`, or "none". Where a live instance might hold
+ * Fills in each aggregator's owner: one of `live`, or NO_OWNER. Where a live instance might hold
  * the partition but the view cannot be read, the owner is NULL.
  */
 void helix_owners(const char *view, size_t length, char *const *live, size_t live_count,

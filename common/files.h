@@ -20,7 +20,6 @@ const char *pid_file_holder(const char *path);
 /* Open, so that no later step can be led elsewhere by a change to its path. */
 struct directory {
     int descriptor;
-    uint64_t device, inode;
     struct ownership ownership;
 };
 
@@ -36,7 +35,6 @@ struct file_status {
 /* Whether the path passes a symbolic link that neither root nor this user made. */
 bool path_has_foreign_link(const char *path);
 int directory_open(const char *path, struct directory *directory);
-void directory_close(struct directory *directory);
 /* Keeps other writers of this toolbox out until we exit. ETIMEDOUT at the steady deadline. */
 int directory_lock(const struct directory *directory, int64_t deadline);
 int directory_writable(const struct directory *directory);

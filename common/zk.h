@@ -32,7 +32,6 @@ struct zk_read {
     const char *reason; /* the library's words for the result */
     int32_t version;
     int64_t mtime;
-    int64_t change_id; /* differs after any change to the node */
     char *data;
     size_t length;
     char **children;

@@ -5,7 +5,7 @@
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 
-/* The printable characters that have a meaning of their own, by dialect. */
+/* The printable characters that have a meaning of their own, by dialect. See is_ordinary() too. */
 static const char *const reserved[] = {
     [ESCAPE_RECORD] = "\\",  [ESCAPE_TERMINAL] = "",       [ESCAPE_JSON] = "\\\"",
     [ESCAPE_NAGIOS] = "\\|", [ESCAPE_PROMETHEUS] = "\\\"",

@@ -233,7 +233,7 @@ void helix_owners(const char *view, size_t length, char *const *live, size_t liv
     json_t *partitions = json_object_get(parsed.record, "mapFields");
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         json_t *states = json_object_get(partitions, aggregators[i].partition);
-        owners[i] = parsed.error == NULL ? "none" : NULL;
+        owners[i] = parsed.error == NULL ? NO_OWNER : NULL;
         for (size_t j = live_count; parsed.error == NULL && j-- > 0;)
             if (text_same(json_string_value(json_object_get(states, live[j])), "ONLINE"))
                 owners[i] = live[j];

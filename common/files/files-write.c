@@ -40,16 +40,8 @@ int directory_open(const char *path, struct directory *directory)
     directory->descriptor = open(path, O_RDONLY | O_DIRECTORY);
     if (directory->descriptor < 0 || fstat(directory->descriptor, &status) != 0)
         return errno;
-    directory->device = status.st_dev;
-    directory->inode = status.st_ino;
     directory->ownership = ownership_of(&status);
     return 0;
-}
-
-void directory_close(struct directory *directory)
-{
-    close(directory->descriptor);
-    directory->descriptor = -1;
 }
 
 int directory_lock(const struct directory *directory, int64_t deadline)

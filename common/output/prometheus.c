@@ -112,7 +112,7 @@ static bool measure(const struct record *record, enum metric metric, int64_t *va
         *value = !record_is(record, FIELD_VERDICT, VERDICT_DISABLED);
         return true;
     case METRIC_OWNED:
-        *value = !text_same(record_text(record, FIELD_OWNER), "none");
+        *value = !text_same(record_text(record, FIELD_OWNER), NO_OWNER);
         return record_has(record, FIELD_OWNER);
     case METRIC_SKIPPED:
         *value = record_number(record, FIELD_SKIPPED, 0);

@@ -108,7 +108,7 @@ struct diagnosis diagnose(const struct record *record, int64_t grace)
         break;
     }
     struct diagnosis diagnosis = diagnose_value(record, grace);
-    if (!text_same(record_text(record, FIELD_OWNER), "none"))
+    if (!text_same(record_text(record, FIELD_OWNER), NO_OWNER))
         return diagnosis;
     /* Starting one makes any aggregator's pending loss final, so that is never the first advice. */
     const char *unowned = "no live collector owns it";

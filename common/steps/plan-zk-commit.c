@@ -121,8 +121,8 @@ static void await_all(int64_t deadline)
 {
     for (bool pending = true; pending;) {
         pending = false;
-        for (struct transaction *one = transactions; one < transactions + transaction_count;
-             one++) {
+        for (size_t i = 0; i < transaction_count; i++) {
+            struct transaction *one = &transactions[i];
             if (one->job->outcome == ZK_IN_DOUBT && one->read_back == NULL)
                 one->read_back = read_back(one->job, deadline);
             pending = pending || (one->job->write_count > 0 && one->job->outcome == ZK_PENDING);
@@ -134,8 +134,6 @@ static void await_all(int64_t deadline)
 
 void znodes_commit(const struct plan *plan, int64_t deadline)
 {
-    if (transaction_count == 0)
-        return;
     for (size_t i = 0; i < transaction_count; i++)
         if (transactions[i].job->write_count > 0)
             zk_submit(transactions[i].job, deadline);

@@ -185,12 +185,11 @@ static bool draft_change(struct change *change, struct zk_job *transaction, bool
     return *has_parent && add_create(target, transaction, znode->path, &change->encoded);
 }
 
-bool znodes_draft(const struct target *target, struct zk_job *transaction)
+void znodes_draft(const struct target *target, struct zk_job *transaction)
 {
     bool sound = first_missing(target->cluster) == NULL || draft_skeleton(target, transaction);
     bool has_parent = exists(target->cluster->nodes[CHECKPOINTS_NODE]);
     for (size_t i = 0; i < AGGREGATOR_COUNT && sound; i++)
         sound = target->changes[i] == NULL ||
                 draft_change(target->changes[i], transaction, &has_parent);
-    return sound;
 }

@@ -59,8 +59,8 @@ void change_judge(struct change *change);
 
 /* Fills in each change's `present`, and each target's `collector`. */
 void znodes_inspect(const struct plan *plan, int64_t deadline);
-/* Adds the target's writes to its ensemble's transaction. False if they cannot be made. */
-bool znodes_draft(const struct target *target, struct zk_job *transaction);
+/* Adds the target's writes to its ensemble's transaction, or reports why it cannot. */
+void znodes_draft(const struct target *target, struct zk_job *transaction);
 void znodes_prepare(const struct plan *plan);
 void znodes_commit(const struct plan *plan, int64_t deadline);
 

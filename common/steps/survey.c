@@ -100,7 +100,7 @@ unsigned survey_round(const struct survey *survey)
 
 static bool is_known(const struct zk_read *read)
 {
-    return read != NULL && (read->result == ZK_OK || read->result == ZK_NO_NODE);
+    return read != NULL && zk_read_failure(read).error == NULL;
 }
 
 static const char *owner_of(struct survey *survey, const struct aggregator *aggregator)

@@ -126,7 +126,6 @@ static struct zk_read *answered(const void *context, int code, const struct Stat
     if (code == ZOK && stat != NULL) {
         read->version = stat->version;
         read->mtime = stat->mtime;
-        read->change_id = stat->mzxid;
     }
     return code == ZOK ? read : NULL;
 }
