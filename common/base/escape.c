@@ -19,6 +19,7 @@ static size_t ordinary_length(const char *text)
 {
     static const bool ordinary[256] = {[' '] = true, ['#' ... '['] = true, [']' ... '{'] = true};
     size_t length = 0;
+#pragma GCC unroll 8
     while (ordinary[(unsigned char)text[length]])
         length++;
     return length;

@@ -112,23 +112,19 @@ void buffer_format(struct buffer *buffer, const char *format, ...)
 /* Records are mostly numbers, and printf would take longer than all the rest of a filter. */
 void buffer_add_number(struct buffer *buffer, int64_t number)
 {
+    char digits[sizeof "-9223372036854775808"];
+    char *end = digits + sizeof digits;
+    char *first = end;
     uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
-    size_t length = 1 + (size_t)(number < 0);
-    for (uint64_t power = 10; power <= rest; power *= 10)
-        length++;
-    buffer_grow(buffer, length);
-    char *first = buffer->bytes + buffer->length;
-    char *next = first + length;
-    buffer->length += length;
-    *first = '-'; /* stays only where no digit takes its place */
-    for (; rest >= 100; rest /= 100) {
+    do {
         uint8_t pair = (uint8_t)(rest % 100);
-        *--next = (char)('0' + pair % 10);
-        *--next = (char)('0' + pair / 10);
-    }
-    *--next = (char)('0' + rest % 10);
-    if (rest >= 10)
-        *--next = (char)('0' + rest / 10);
+        *--first = (char)('0' + pair % 10);
+        *--first = (char)('0' + pair / 10);
+    } while ((rest /= 100) > 0);
+    first += *first == '0';
+    if (number < 0)
+        *--first = '-';
+    buffer_add(buffer, first, (size_t)(end - first));
 }
 
 char *buffer_text(struct buffer *buffer)

@@ -17,24 +17,30 @@ static inline void add_value(const struct record *record, enum field field, bool
 {
     if (fields[field].kind < KIND_WORD && record_has(record, field))
         buffer_add_number(&unwritten, record->values[field].number);
+    else if (fields[field].kind == KIND_WORD && record_has(record, field) && !as_json)
+        buffer_add_text(&unwritten, record_text(record, field));
     else
         add_text(record_text(record, field), as_json);
 }
 
-static inline void add_key(const char *key, size_t length, bool as_json)
+static void add_key(const char *key, bool as_json)
 {
-    if (as_json)
-        add_text(key, true);
-    else
-        buffer_add(&unwritten, key, length);
+    add_text(key, as_json);
     buffer_add_byte(&unwritten, as_json ? ':' : '=');
 }
 
 static void add_fields(const struct record *record, uint64_t set, bool as_json)
 {
+    static const char keys[FIELD_COUNT][2][16] = {
+#define ROW(id, key, ...) {key "=", "\"" key "\":"},
+#include "record/field-rows.h"
+    };
     for (set &= record->present; set != 0; set &= set - 1) {
         enum field field = (enum field)__builtin_ctzll(set);
-        add_key(fields[field].key, fields[field].key_length, as_json);
+        size_t end = unwritten.length + fields[field].key_length + (as_json ? 3 : 1);
+        /* A copy of a fixed size is much faster, so the padding is copied too, and then cut off. */
+        buffer_add(&unwritten, keys[field][as_json], sizeof **keys);
+        unwritten.length = end;
         add_value(record, field, as_json);
         buffer_add_byte(&unwritten, as_json ? ',' : '\t');
     }
@@ -47,7 +53,7 @@ void line_print(const struct record *record, const struct selection *selection, 
     for (size_t i = 0; i < selection->count; i++) {
         const struct selected *item = &selection->items[i];
         if (as_json)
-            add_key(item->key, 0, true);
+            add_key(item->key, true);
         if (item->field != FIELD_COUNT)
             add_value(record, item->field, as_json);
         else
@@ -56,7 +62,7 @@ void line_print(const struct record *record, const struct selection *selection, 
     }
     add_fields(record, shown & (BIT(FIELD_FIRST_SETTING) - 1), as_json);
     for (size_t i = 0; i < record->tag_count && shown != 0; i++) {
-        add_key(record->tags[i].key, strlen(record->tags[i].key), as_json);
+        add_key(record->tags[i].key, as_json);
         add_text(record->tags[i].value, as_json);
         buffer_add_byte(&unwritten, as_json ? ',' : '\t');
     }

@@ -49,10 +49,11 @@ const char *reason_with_step(enum reason reason, const char *sentence)
 
 enum field field_find(const char *key, size_t length, enum field likely)
 {
-    for (size_t tried = 0; tried < FIELD_COUNT; tried++) {
-        enum field field = (likely + tried) % FIELD_COUNT;
-        if (fields[field].key_length == length && strncasecmp(fields[field].key, key, length) == 0)
-            return field;
+    for (size_t next = likely; next < likely + FIELD_COUNT; next++) {
+        const struct field_spec *one = &fields[next < FIELD_COUNT ? next : next - FIELD_COUNT];
+        if (one->key_length == length && (*key | ' ') == *one->key &&
+            (memcmp(one->key, key, length) == 0 || strncasecmp(one->key, key, length) == 0))
+            return (enum field)(one - fields);
     }
     return FIELD_COUNT;
 }

@@ -10,6 +10,7 @@ struct line {
     char *rest;   /* what is not yet parsed */
     bool tabbed;  /* it has a tab, so a blank can be part of a value */
     bool escaped; /* it has a backslash */
+    bool spaced;  /* it has a space, which may end a value too */
 };
 
 /* The length of the key in "key=", or 0 where the text does not start like that. */
@@ -40,10 +41,9 @@ static char *next_field(char *text, char *end)
  */
 static char *value_end(const struct line *line, enum field field, char *value)
 {
-    char *end = value + strcspn(value, BLANKS);
-    if (*end != ' ')
+    char *end = strchrnul(value, '\t');
+    if (!line->spaced)
         return end;
-    end = strchrnul(end, '\t');
     if (line->tabbed && field == FIELD_FILE) {
         char *name = memmem(value, (size_t)(end - value), FILE_NAME_END, strlen(FILE_NAME_END));
         return name != NULL && memchr(name, '/', (size_t)(end - name)) == NULL
@@ -121,7 +121,8 @@ static bool take_typed(struct draft *draft, struct line *line)
 
 bool parse_text(struct draft *draft, char *text)
 {
-    struct line line = {text, strchr(text, '\t') != NULL, strchr(text, '\\') != NULL};
+    struct line line = {text, strchr(text, '\t') != NULL, strchr(text, '\\') != NULL,
+                        strchr(text, ' ') != NULL};
     if (key_length(text) == 0 && !take_typed(draft, &line))
         return false;
     while (*line.rest != '\0' && *line.rest != '#')

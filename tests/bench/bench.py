@@ -134,7 +134,7 @@ def streams() -> Iterator[str]:
         raise SystemExit("ckpt-window and mawk disagree")
     million = save_records(1_000_000)
     ours, mawk = (replace(job, reads=million, discards=True) for job in (ours, mawk))
-    yield faster("ckpt-window on a million records, against mawk", 5, ours, mawk, 2)
+    yield faster("ckpt-window on a million records, against mawk", 9, ours, mawk, 2)
     table = replace(ours, commands=[["ckpt-window", "--format", "table", *AT]])
     yield within("the same as a table, against records", 5, table, ours, 3.3)
 
