@@ -25,18 +25,23 @@ static struct run recent_inputs(struct run fed, const struct fill_rule *input, i
                         window_start(smaller(fed.end, now), interval), interval};
 }
 
+/* Leaves out the windows before this time, for this reason, and gives the rest of the run. */
+static struct run rest_from(struct fill_plan *plan, struct run run, int64_t time, enum fillable why)
+{
+    runs_add(&plan->of[why], (struct run){run.start, smaller(run.end, time), run.interval});
+    return (struct run){larger(run.start, time), run.end, run.interval};
+}
+
 static void sort_by_fillable(struct fill_plan *plan, int64_t now)
 {
     runs_sort(&plan->wanted);
     for (size_t i = 0; i < plan->wanted.count; i++) {
-        struct run old = plan->wanted.items[i];
-        struct run kept = old;
-        old.end = smaller(old.end, plan->oldest);
-        kept.start = larger(kept.start, plan->oldest);
-        enum fillable fillable =
-            window_fillable(&plan->rule, kept.start, add_clamped(kept.start, kept.interval), now);
-        runs_add(&plan->of[fillable == FILLABLE_YES ? FILLABLE_EXPIRED : fillable], old);
-        runs_add(&plan->of[fillable], kept);
+        struct run run = plan->wanted.items[i];
+        int64_t start = larger(run.start, plan->oldest);
+        enum fillable why =
+            window_fillable(&plan->rule, start, add_clamped(start, run.interval), now);
+        runs_add(&plan->of[why],
+                 rest_from(plan, run, start, why == FILLABLE_YES ? FILLABLE_EXPIRED : why));
     }
 }
 

@@ -42,7 +42,6 @@ static bool is_of_cluster(const struct record *given, const struct record *ours)
 
 static void check_cluster(struct fill *fill, const struct record *given)
 {
-    const char *place = record_place(given);
     const char *site = record_tag(given, SITE_TAG) != NULL ? record_tag(given, SITE_TAG) : "";
     struct record ours = {0};
     record_set_aggregator(&ours, given->aggregator);
@@ -52,7 +51,7 @@ static void check_cluster(struct fill *fill, const struct record *given)
         die(STATUS_USAGE,
             "a record is of another cluster (%.200s) than the config or the other records; give "
             "one cluster's records, with its config",
-            place);
+            record_place(given));
 }
 
 void fill_add_record(struct fill *fill, const struct record *given)

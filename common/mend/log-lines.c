@@ -82,9 +82,8 @@ static size_t find_entries(char *at, char *end, struct entry **entries)
         struct entry entry = {before != NULL ? before + 1 : at, after != NULL ? after : end};
         at = entry.end;
         clean_line(entry.line, entry.end);
-        if (!log_line_parse(entry.line, (size_t)(entry.end - entry.line), &day, &entry.parsed))
-            continue;
-        array_add(*entries, count, entry);
+        if (log_line_parse(entry.line, (size_t)(entry.end - entry.line), &day, &entry.parsed))
+            array_add(*entries, count, entry);
     }
     return count;
 }

@@ -14,8 +14,8 @@
 enum { ZONES_MAX = 256 };
 
 enum {
-    START_UP_LASTS =
-        5 * SECOND,       /* a starting collector begins a cycle of each aggregator in this */
+    /* Within this time of its start, a collector begins a cycle of each aggregator. */
+    START_UP_LASTS = 5 * SECOND,
     CLOCK_SLACK = MINUTE, /* how far two clocks may differ, and how late a step may start */
 };
 

@@ -1,11 +1,6 @@
 /* The columns of each table, and what their cells say. The headings name the present zone. */
 #include "output-private.h"
 
-static const char *time_as(int64_t time, const char *pattern)
-{
-    return readable_time_beside(time, clock_now(), pattern);
-}
-
 /* A time of day alone, where that cannot be taken for another day's. */
 static const char *clock_text(const struct record *record, int64_t time, bool is_end)
 {
@@ -13,7 +8,8 @@ static const char *clock_text(const struct record *record, int64_t time, bool is
     bool is_near = time > subtract_clamped(clock_now(), 12 * HOUR) &&
                    time < add_clamped(clock_now(), 12 * HOUR);
     const char *clock = interval % MINUTE == 0 ? "%H:%M" : "%T";
-    return time_as(time, interval < DAY && (is_near || is_end) ? clock : "%b %d %H:%M");
+    return readable_time_beside(time, clock_now(),
+                                interval < DAY && (is_near || is_end) ? clock : "%b %d %H:%M");
 }
 
 const char *plain_cell(const struct record *record, const struct column *column)
@@ -25,7 +21,8 @@ const char *plain_cell(const struct record *record, const struct column *column)
     int64_t number = record->values[column->field].number;
     enum field_kind kind = fields[column->field].kind;
     if (kind == KIND_TIME && !time_looks_like_seconds(number))
-        return number == NO_CHECKPOINT ? "none" : time_as(number, "%F %T");
+        return number == NO_CHECKPOINT ? "none"
+                                       : readable_time_beside(number, clock_now(), "%F %T");
     return kind == KIND_DURATION ? readable_duration(number) : scratch_format("%" PRId64, number);
 }
 

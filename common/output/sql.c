@@ -23,7 +23,6 @@ void sql_comment(const char *text)
 
 void sql_statement(const char *statement)
 {
-    buffer_add_text(&unwritten, statement);
-    buffer_add_text(&unwritten, ";\n");
+    buffer_format(&unwritten, "%s;\n", statement);
     writer_spill();
 }

@@ -36,9 +36,8 @@ static void take(struct options *options, int code, uint64_t accepted, const cha
     if (code == ':' || (spec->argument != NULL && *optarg == '\0'))
         die_of_misuse("--%s needs its %s", spec->name, spec->argument);
     options->given[id] = spec->argument != NULL ? optarg : "";
-    if (id != OPTION_CONFIG)
-        return;
-    array_add(options->configs, options->config_count, optarg);
+    if (id == OPTION_CONFIG)
+        array_add(options->configs, options->config_count, optarg);
 }
 
 void options_parse(struct options *options, uint64_t accepted, int argc, char **argv)

@@ -48,9 +48,7 @@ struct plan *plan_open(struct request request, struct settings *settings)
         if (site->problem != NULL)
             die(STATUS_USAGE, "%s", site->problem);
     }
-    struct plan *plan =
-        allocated(struct plan, request, settings, zk_open(settings_for_zk(settings)));
-    return plan;
+    return allocated(struct plan, request, settings, zk_open(settings_for_zk(settings)));
 }
 
 void plan_add(struct plan *plan, const struct record *given)

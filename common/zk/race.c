@@ -47,8 +47,7 @@ void race_take_addresses(struct server *server)
 
 static void start(struct link *link, struct server *server)
 {
-    /* A session lives on one connection, so two attempts to resume it would take it from each
-     * other. */
+    /* A session lives on one connection, so two attempts to resume it would fight over it. */
     bool resuming = link->session.client_id != 0;
     for (size_t i = 0; resuming && i < link->server_count; i++)
         if (server_busy(&link->servers[i]))
