@@ -145,6 +145,38 @@ fates() {
         awk '$1 % 420000 || $2 - $1 != 420000')" ''
 }
 
+# mended NOW CYCLE...: the host tables that the mend file for these cycles writes to, in order.
+mended() {
+    "$PYTHON" "$SUPPORT/play.py" "${@:2}" >played
+    { ckpt-log -c . --now "2026-12-21T$1Z" --from 2026-12-21T01:00Z played || true; } 2>/dev/null |
+        { ckpt-sql -c . --now "2026-12-21T$1Z" --ambari 3 2>messages || true; } |
+        grep -oP 'INTO METRIC_RECORD_\K[A-Z]+' | uniq | xargs
+}
+
+@test "the windows that are added to a hole never overlap the rows of an earlier interval" {
+    local cutoffs=(.host.aggregator.{minute,hourly}.checkpointCutOffMultiplier=2)
+    local lost_hour=(46:host-minute:40:ok 51:host-minute:45:ok 56:host-minute:50:ok 61:host-minute:55:ok
+        61:host-hourly:0:failed)
+    local lost_minute=(51:host-minute:45:ok 56:host-minute:50:failed 61:host-minute:50:ok 61:host-hourly:0:ok)
+    site "${cutoffs[@]}"
+    same "$(mended 01:02 "${lost_hour[@]}")" 'MINUTE HOURLY DAILY'
+    same "$(mended 09:00 "${lost_minute[@]}")" 'MINUTE HOURLY DAILY'
+    site "${cutoffs[@]}" .host.aggregator.minute.interval=600
+    same "$(mended 01:02 "${lost_hour[@]}")" 'HOURLY DAILY'
+    grep -q 'left out 3 windows of host-minute.*change of interval' messages
+    site "${cutoffs[@]}" .host.aggregator.hourly.interval=7200
+    same "$(mended 09:00 "${lost_minute[@]}")" MINUTE
+    grep -q 'left out 1 window of host-hourly.*change of interval' messages
+}
+
+@test "ckpt-log prints the end of an earlier interval only while its input is kept" {
+    local log=$ODD/interval-changed.log.gz
+    try_pipe "ckpt-log --now 2027-03-11T04:45Z $log | grep fate=done | ckpt-window -o alias,interval | sort -u"
+    gives 0 '*host-minute 120000*host-minute 300000*host-minute 600000' '*'
+    try_pipe "ckpt-log --now 2027-03-21T04:45Z $log | grep -c fate=done"
+    gives 1 0 '*'
+}
+
 @test "a rewind that does the windows again takes their loss back" {
     export CKPT_NOW=$NOW
     seed

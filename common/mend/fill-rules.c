@@ -32,6 +32,12 @@ static struct run rest_from(struct fill_plan *plan, struct run run, int64_t time
     return (struct run){larger(run.start, time), run.end, run.interval};
 }
 
+/* The rows of an earlier interval are whole, and a window of today's would overlap them. */
+static void add_wanted(struct fill_plan *plan, struct run run)
+{
+    runs_add(&plan->wanted, rest_from(plan, run, plan->changed, FILLABLE_OTHER_INTERVAL));
+}
+
 static void sort_by_fillable(struct fill_plan *plan, int64_t now)
 {
     runs_sort(&plan->wanted);
@@ -53,7 +59,7 @@ void plans_complete(struct fill *fill, int64_t now)
         const struct aggregator *fed = aggregator_fed_by(&aggregators[i]);
         struct fill_plan *plan = fed != NULL && wanted->count > 0 ? plan_for(fill, fed) : NULL;
         for (size_t j = 0; plan != NULL && plan->rule.is_enabled && j < wanted->count; j++)
-            runs_add(&plan->wanted, windows_fed(wanted->items[j], plan->rule.interval));
+            add_wanted(plan, windows_fed(wanted->items[j], plan->rule.interval));
     }
     for (size_t i = AGGREGATOR_COUNT; i-- > 0;) {
         const struct aggregator *fed = aggregator_fed_by(&aggregators[i]);
@@ -61,8 +67,8 @@ void plans_complete(struct fill *fill, int64_t now)
             fed != NULL ? &fill->plans[aggregator_index(fed)].of[FILLABLE_YES] : NULL;
         for (size_t j = 0; filled != NULL && fill->plans[i].rule.is_enabled && j < filled->count;
              j++)
-            runs_add(&fill->plans[i].wanted,
-                     recent_inputs(filled->items[j], &plan_for(fill, &aggregators[i])->rule, now));
+            add_wanted(&fill->plans[i], recent_inputs(filled->items[j],
+                                                      &plan_for(fill, &aggregators[i])->rule, now));
         sort_by_fillable(&fill->plans[i], now);
     }
 }

@@ -63,10 +63,13 @@ void fill_add_record(struct fill *fill, const struct record *given)
         time_looks_like_microseconds(end))
         die(STATUS_USAGE, "a record is not a window's, with a fate, a start and an end; pipe in "
                           "ckpt-log, or ckpt-status --each");
+    struct fill_plan *plan = plan_for(fill, given->aggregator);
+    int64_t interval = plan->rule.interval;
+    if (end - start != interval)
+        plan->changed = larger(plan->changed, window_start(end - 1, interval) + interval);
     bool is_unknown = record_is(given, FIELD_FATE, FATE_UNKNOWN);
     if (!is_unknown && !record_is(given, FIELD_FATE, FATE_DROPPED))
         return;
-    struct fill_plan *plan = plan_for(fill, given->aggregator);
     struct run window = {start, end, end - start};
     enum fillable fillable = window_fillable(&plan->rule, start, end, clock_now());
     if (is_unknown && !fill->with_unknown) {

@@ -43,8 +43,7 @@ static void print_run(struct report *report, struct record *window, struct run r
 {
     static const enum severity severities[FATE_COUNT] = {
         [FATE_DROPPED] = SEVERITY_WARNING, [FATE_UNKNOWN] = SEVERITY_UNKNOWN};
-    struct fill_rule rule = report->rules[aggregator_index(window->aggregator)];
-    rule.interval = record_is(window, FIELD_ASSUMED, true) ? run.interval : rule.interval;
+    const struct fill_rule *rule = &report->rules[aggregator_index(window->aggregator)];
     record_set(window, FIELD_INTERVAL, run.interval);
     record_set(window, FIELD_FATE, run.fate);
     record_set(window, FIELD_SEVERITY, severities[run.fate]);
@@ -57,7 +56,7 @@ static void print_run(struct report *report, struct record *window, struct run r
         end = smaller(window_start(start, run.interval) + run.interval, run.end);
         if (end > report->present)
             return;
-        record_set_window(window, &rule, start, end);
+        record_set_window(window, rule, start, end);
         if (record_is(window, FIELD_FILLABLE, FILLABLE_YES) && is_void(&report->voids, start, end))
             record_set(window, FIELD_FILLABLE, FILLABLE_NO_INPUT);
         output_record(report->output, window);
@@ -72,17 +71,25 @@ static void print_run(struct report *report, struct record *window, struct run r
 static void print_history(struct report *report, struct settings *settings, size_t aggregator)
 {
     struct history *history = &report->histories[aggregator];
+    struct fill_rule *rule = &report->rules[aggregator];
     struct record window = {0};
     size_t before = report->printed;
     record_set_aggregator(&window, &aggregators[aggregator]);
     settings_complete(settings, &window, 0, NULL);
-    record_set(&window, FIELD_TTL, report->rules[aggregator].ttl);
+    record_set(&window, FIELD_TTL, rule->ttl);
+    if (record_is(&window, FIELD_ASSUMED, true) && history->runs.count > 0)
+        rule->interval = history->runs.items[history->runs.count - 1].interval;
     find_voids(report, window.aggregator);
     for (size_t i = 0; i < history->runs.count; i++) {
         struct run run = history->runs.items[i];
         history->warnings |= !run.is_old && run.reason == REASON_NO_ROWS ? BIT(REASON_NO_ROWS) : 0;
+        /* ckpt-sql has to know where the rows of an earlier interval end, or it may overlap them.
+         */
+        bool is_boundary = run.fate == FATE_DONE && run.interval != rule->interval &&
+                           run.end > oldest_fillable(rule, clock_now()) &&
+                           output_is_whole_records(report->output);
         if (run.is_old || (run.fate == FATE_DONE && !report->query.with_done))
-            continue;
+            run.start = is_boundary ? larger(run.start, run.end - run.interval) : run.end;
         if (windows_between(run.start, smaller(run.end, report->present), run.interval) >
             WINDOWS_MAX)
             die(STATUS_USAGE, "%s: the windows from %s are over the limit of %d; name fewer files",
@@ -97,8 +104,7 @@ static void print_history(struct report *report, struct settings *settings, size
         return;
     record_drop(&window, ANSWER_FIELDS);
     record_set_text(&window, FIELD_ERROR,
-                    report->rules[aggregator].is_enabled ? "no cycle has done a window"
-                                                         : "disabled");
+                    rule->is_enabled ? "no cycle has done a window" : "disabled");
     output_record(report->output, &window);
 }
 
