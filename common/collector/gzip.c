@@ -29,9 +29,8 @@ static int pump(z_stream *stream, int (*engine)(z_streamp, int), int flush, size
 enum gzip_result gzip_inflate(const char *bytes, size_t length, struct buffer *plain)
 {
     z_stream stream = {.next_in = (const Bytef *)bytes, .avail_in = (uInt)length};
-    if (inflateInit2(&stream, GZIP_WINDOW_BITS) != Z_OK)
-        die_out_of_memory();
-    int result = pump(&stream, inflate, Z_NO_FLUSH, INFLATED_MAX, plain);
+    int result = inflateInit2(&stream, GZIP_WINDOW_BITS);
+    result = result == Z_OK ? pump(&stream, inflate, Z_NO_FLUSH, INFLATED_MAX, plain) : result;
     inflateEnd(&stream);
     if (result == Z_MEM_ERROR)
         die_out_of_memory();

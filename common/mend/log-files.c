@@ -16,21 +16,17 @@ struct rotations {
     size_t count;
 };
 
-static const char *name_for_people(const char *path)
-{
-    return text_same(path, "-") ? "standard input" : path;
-}
-
 static void report_unreadable(const char *path, int error, const char *advice)
 {
-    report(STATUS_USAGE, "cannot read %s: %s; %s", name_for_people(path), strerror(error),
+    report(STATUS_USAGE, "cannot read %s: %s; %s", path, strerror(error),
            error == EACCES ? "run this as root or as the collector's user" : advice);
 }
 
 static int add_rotation(struct rotations *list, const char *path)
 {
     char *name = scratch_copy(path, strlen(path) - (text_ends(path, ".gz") ? strlen(".gz") : 0));
-    struct rotation new = {path, name, .position = list->count};
+    struct rotation new = {text_same(path, "-") ? "standard input" : path, name,
+                           .position = list->count};
     int error = file_hold(path, &new.file);
     if (error != 0)
         return error;
@@ -89,7 +85,7 @@ static const struct rotation *read_stream(struct log *log, const struct rotation
     do {
         const char *problem = scan_file(&scan, next->file);
         if (problem != NULL)
-            report(STATUS_USAGE, "cannot judge %s: %s", name_for_people(next->path), problem);
+            report(STATUS_USAGE, "cannot judge %s: %s", next->path, problem);
         else if (scan.tally.lines > 0)
             unjudged = next->path;
         log->file_count += scan.tally.lines > 0;
@@ -99,7 +95,7 @@ static const struct rotation *read_stream(struct log *log, const struct rotation
     if (unjudged != NULL && !scan.has_whole_cycle)
         report(STATUS_USAGE,
                "cannot judge %s: it is an excerpt, with no whole cycle; name the whole log",
-               name_for_people(unjudged));
+               unjudged);
     return next;
 }
 

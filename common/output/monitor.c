@@ -77,10 +77,5 @@ void monitor_add_window(struct monitor *monitor, const struct record *window)
 
 void buffer_add_seconds(struct buffer *buffer, int64_t milliseconds)
 {
-    int fraction = abs((int)(milliseconds % SECOND));
-    if (milliseconds < 0 && milliseconds > -SECOND)
-        buffer_add_byte(buffer, '-');
-    buffer_add_number(buffer, milliseconds / SECOND);
-    if (fraction != 0)
-        buffer_format(buffer, ".%03d", fraction);
+    buffer_format(buffer, "%.*Lf", milliseconds % SECOND != 0 ? 3 : 0, milliseconds / 1000.0L);
 }

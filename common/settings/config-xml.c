@@ -219,14 +219,8 @@ static int on_unknown_encoding(void *data, const char *name, XML_Encoding *encod
 static void parse(struct loader *loader, const char *path, const struct buffer *xml, int level,
                   enum context context)
 {
-    struct document document = {
-        .loader = loader,
-        .parser = XML_ParserCreateNS(NULL, ' '),
-        .path = path,
-        .level = level,
-        .contexts = {context},
-    };
-    XML_Parser parser = document.parser;
+    XML_Parser parser = XML_ParserCreateNS(NULL, ' ');
+    struct document document = {loader, parser, path, level, .contexts = {context}};
     if (parser == NULL)
         die_out_of_memory();
     XML_SetUserData(parser, &document);
