@@ -253,3 +253,23 @@ END
     fails 2 '*Permission denied; run this as root*'
     chmod 700 closed
 }
+
+@test "a well collector gets the all-clear, with the span that it holds for" {
+    "$PYTHON" "$SUPPORT/outage.py" "$SOON" >well
+    try ckpt-log --now "$SOON" --format table well
+    gives 0 $'*\nRead 1 file, from Nov 12 22:* to Nov 14 22:* UTC.\nNo window in that time was dropped.'
+    try ckpt-log --now "$SOON" --format table well missing
+    gives 2 '*Read 1 file, from * UTC.' 'ckpt-log: cannot read missing: No such file*'
+}
+
+@test "a zone that is spelled as an offset needs no cycle to show it, and a name does" {
+    same "$(sed 's/ CST / GMT+08:00 /g; /Last check point time/d' one | dropped -)" "$(lost one-collector)"
+    try ckpt-log <(sed '/Last check point time/d' one)
+    fails 2 '*time zone is unknown*'
+}
+
+@test "a cause is not taken from the stack trace of another logger" {
+    try ckpt-log -o fate,error <(sed '/Exception during/{n;q}' one && echo '2026-12-22 05:00:00,000 WARN Other: no' &&
+        echo 'Caused by: java.io.IOException: of another thread')
+    gives 1 '*dropped java.sql.SQLTimeoutException*'
+}

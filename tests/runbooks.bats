@@ -97,11 +97,32 @@ ends_by_filling_the_restart() {
     step
     gives 0 '' '*left out*cluster-second*'
     fills_holes 1797897600000 1798336800000
+    step
+    fills_holes 1797897600000 1798336800000
     that_was_all
     local before
     before=$(snapshot)
     is_untouched() { same "$(snapshot)" "$before"; }
     survives_restarts is_untouched
+}
+
+@test "a log at the level WARN stops the cron script, until its advice has been followed" {
+    local log=ambari-metrics-collector.log mend=("$PROJECT/docs/runbooks/ckpt-mend.sh" "$PWD/state")
+    zcat "$RECORDED/odd-logs/level-warn.log.gz" >"$log.1"
+    restart_after_three_hours
+    try "${mend[@]}"
+    gives 1 '' "ckpt-log: cannot judge $PWD/$log.1: *level WARN*move this file away*ckpt-sql: *incomplete*"
+    mv "$log.1" warnings
+    try "${mend[@]}"
+    gives 0 '*statements of Ambari 3*'
+    same "$(replay holes 3 $((VALUE - 900000)) "$CKPT_NOW" holes jdk/bin/java.ran)" ''
+}
+
+@test "the cron script passes on the messages of both its tools, also if ckpt-log's comes last" {
+    lines '#!/bin/sh' "sleep 0.3 && exec $(command -v ckpt-log)" >jdk/bin/ckpt-log
+    chmod +x jdk/bin/ckpt-log
+    PATH=$PWD/jdk/bin:$PATH CKPT_AMBARI=1 try "$PROJECT/docs/runbooks/ckpt-mend.sh" "$PWD/state"
+    gives 1 '' $'ckpt-sql: --ambari: *\nckpt-log: cannot read *'
 }
 
 @test "the collector was down: what its first cycles are going to drop is filled at once" {

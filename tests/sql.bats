@@ -235,3 +235,14 @@ END
     gives 0 '-- 1 statement*QUORUM:PORT:PARENT mend.sql*' '*save this as mend.sql*'
     never_shows EVIL
 }
+
+@test "a range that is not NAME FROM TO, or is over the limit, is refused" {
+    fill host-minute now-1h
+    fails 2 '*give NAME FROM TO*'
+    fill host-second now-1h now
+    fails 2 "*unknown aggregator 'host-second'*"
+    fill host-minute now now-1h
+    fails 2 '*FROM has to be a time before TO*'
+    fill cluster-minute now now+4000d
+    fails 2 '*statements are over the limit of 1000000*'
+}

@@ -129,7 +129,7 @@ static const char *problem_in_tally(const struct tally *tally)
         return "it is plain text with gzip joined to it; name each file by itself";
     if (tally->bare_warnings > 0 || tally->most_bare_warnings > BARE_WARNINGS_MOST)
         return "it was written at the level WARN, which hides the cycles; set the level to INFO in "
-               "Ambari, and give ckpt-sql the range of time to fill";
+               "Ambari, move this file away, restart, and give ckpt-sql the range of time to fill";
     /* A crash or a full disk can cut a line too, but not this many. */
     if (tally->cut_short > 1 && tally->cut_short > tally->windows / 10)
         return "its lines are folded or cut; name the original file";

@@ -97,9 +97,11 @@ void plan_report(struct plan *plan, struct output *output)
                       (struct advice){"left as it is, since the store's value is newer"});
     }
     if (plan->drops_windows)
-        output_advise(output, (struct advice){
-                                  "The collector will drop some windows; once it is up, fill them",
-                                  "ckpt-log | ckpt-sql > mend.sql"});
+        output_advise(
+            output,
+            (struct advice){
+                "The collector will drop some windows; once it is up, fill them on its host",
+                "ckpt-log | ckpt-sql > mend.sql"});
     output_flush(output);
     notes_report(&plan->notes, plan->target_count > 1);
     for (size_t i = 0; i < plan->target_count; i++, scratch_release(mark))

@@ -19,10 +19,12 @@ fi
 
 # The other collector fills its own turns. A window whose cycle failed or hangs is filled now,
 # since the next try may be a day away.
-ckpt-log "$@" 2>messages |
-    sed -E -e '/\treason=other-collector\t/s/\tfate=unknown/\tfate=pending/' \
-        -e '/\treason=(failed|slow)\t/s/\tfate=pending/\tfate=unknown/' |
-    ckpt-sql --all >mend.sql 2>>messages || { cat messages >&2 && exit 1; }
+{
+    ckpt-log "$@" |
+        sed -E -e '/\treason=other-collector\t/s/\tfate=unknown/\tfate=pending/' \
+            -e '/\treason=(failed|slow)\t/s/\tfate=pending/\tfate=unknown/' |
+        ckpt-sql --all >mend.sql
+} 2>messages || { cat messages >&2 && exit 1; }
 
 if grep -q '^UPSERT' mend.sql; then
     # The command is the file's last comment.
