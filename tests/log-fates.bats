@@ -212,3 +212,15 @@ mended() {
 @test "a window that is tried again after each restart is no sign of a second cluster" {
     same "$(fates host-hourly {61,66,71,76}:host-hourly:0:head 81:host-hourly:0:ok)" 'done'
 }
+
+@test "a cycle that lost the line with its window leaves that window unknown, and no other" {
+    local window='/^2026-12-21 00:11.*Start aggregation cycle/d'
+    # fates_without_it CYCLE...
+    fates_without_it() {
+        "$PYTHON" "$SUPPORT/play.py" 6:host-minute:0:ok "$@" | sed "$window" >played
+        { ckpt-log --now 2026-12-21T12:00Z --all -o alias,fate played || true; } | sed -n 's/^host-minute\t//p' | xargs
+    }
+    same "$(fates_without_it 11:host-minute:5:ok 16:host-minute:10:ok)" 'done unknown done'
+    same "$(fates_without_it 11:host-minute:5:ok)" 'done unknown'
+    same "$(fates_without_it 11:host-minute:-10:failed 21:host-minute:5:ok)" 'done dropped dropped done'
+}

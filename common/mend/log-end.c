@@ -30,7 +30,7 @@ static struct cause doubt_of(const struct walk *walk, bool is_stuck)
     if (!is_stuck && walk->restarts > 0 && walk->log->last_partner > walk->last_start_up)
         return (struct cause){REASON_HANDOVER};
     if (!is_stuck && last != NULL && cycle_has(last, LOG_ENDED) && !has_failed(last) &&
-        walk->checkpoint < last->end)
+        walk->checkpoint != last->end)
         return (struct cause){REASON_NOT_LOGGED, "the log shows no result of its cycle"};
     return (struct cause){REASON_NONE};
 }

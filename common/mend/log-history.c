@@ -93,7 +93,8 @@ struct cause why_too_late(const struct walk *walk, int64_t time)
 void claim_lost(struct walk *walk, int64_t start, int64_t end, enum fate fate, struct cause cause)
 {
     const struct log_cycle *previous = walk->previous;
-    bool starts_with_failure = previous != NULL && has_failed(previous) && previous->start == start;
+    bool starts_with_failure = previous != NULL && has_failed(previous) &&
+                               previous->start == start && previous->end > start;
     int64_t rest = starts_with_failure ? smaller(previous->end, end) : start;
     claim(walk, start, rest, fate,
           (struct cause){REASON_FAILED, starts_with_failure ? previous->cause : NULL});
@@ -104,16 +105,18 @@ void claim_lost(struct walk *walk, int64_t start, int64_t end, enum fate fate, s
 static void claim_passed_by(struct walk *walk, const struct log_cycle *cycle, int64_t resume)
 {
     const struct log *log = walk->log;
+    const struct log_cycle *previous = walk->previous;
     int64_t found = checkpoint_found(cycle);
-    bool was_refused = cycle_has(cycle, LOG_NOT_SAVED) ||
-                       (walk->previous != NULL && cycle_has(walk->previous, LOG_NOT_SAVED));
+    bool was_refused =
+        cycle_has(cycle, LOG_NOT_SAVED) || (previous != NULL && cycle_has(previous, LOG_NOT_SAVED));
+    bool lost_its_window = previous != NULL && cycle_has(previous, LOG_ENDED) && previous->end == 0;
     /* The checkpoint itself proves that no later window was done, if the store keeps it up. */
     int64_t proven = resume;
     if (found >= walk->checkpoint && !was_refused)
         proven = smaller(larger(window_start(found, walk->interval), walk->checkpoint), resume);
     /* For those before it, we have to have seen every cycle since the last real one. */
-    if (moments_between(&log->gaps, last_seen(walk), cycle->began) ||
-        (walk->previous == NULL && walk->last_unseen == NO_TIME))
+    if (moments_between(&log->gaps, last_seen(walk), cycle->began) || lost_its_window ||
+        (previous == NULL && walk->last_unseen == NO_TIME))
         claim(walk, walk->reached, proven, FATE_UNKNOWN, (struct cause){REASON_NOT_LOGGED});
     else if (moments_between(&log->unseen, last_seen(walk), cycle->began))
         claim(walk, larger(walk->checkpoint, walk->reached), proven, FATE_UNKNOWN,
