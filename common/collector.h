@@ -122,6 +122,7 @@ int64_t cutoff_to_replay(struct playback playback);
 #define NO_TIME INT64_MIN
 
 enum { DEFAULT_GRACE = -1 };
+enum { USUAL_ALLOWANCE = 15 * MINUTE }; /* how long a healthy cycle may take, at most */
 enum presence { COLLECTOR_UNKNOWN, COLLECTOR_STOPPED, COLLECTOR_LIVE };
 
 /* What a reader sees of one aggregator. */

@@ -4,10 +4,8 @@
  */
 #include "collector.h"
 
-enum {
-    USUAL_ALLOWANCE = 15 * MINUTE,
-    JOINING_TAKES = 30 * SECOND, /* from the write of the ideal state to the live node, at most */
-};
+/* The most time from a collector's write of the ideal state to its live node. */
+enum { JOINING_TAKES = 30 * SECOND };
 
 static int64_t grace_for(int64_t interval, int64_t grace)
 {

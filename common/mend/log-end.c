@@ -4,8 +4,6 @@
  */
 #include "log-walk.h"
 
-enum { USUAL_WORK_MOST = 15 * MINUTE };
-
 /* The start of the window that a cycle at this time would take. It drops those before it. */
 static int64_t resume_at(const struct walk *walk, int64_t time)
 {
@@ -56,7 +54,7 @@ static void claim_at_work(struct walk *walk, int64_t now)
 {
     int64_t taken = now - walk->previous->began;
     struct cause cause = {REASON_AT_WORK};
-    if (taken > USUAL_WORK_MOST) {
+    if (taken > USUAL_ALLOWANCE) {
         cause = (struct cause){
             REASON_SLOW, scratch_format("its cycle has run for %s", readable_duration(taken))};
         walk->warnings |= BIT(REASON_SLOW);
