@@ -213,14 +213,29 @@ mended() {
     same "$(fates host-hourly {61,66,71,76}:host-hourly:0:head 81:host-hourly:0:ok)" 'done'
 }
 
+# fates_without LINES CYCLE...: host-minute's fates, once sed has deleted those lines of the log.
+fates_without() {
+    "$PYTHON" "$SUPPORT/play.py" 6:host-minute:0:ok "${@:2}" | sed -E "${1}d" >played
+    { ckpt-log --now 2026-12-21T12:00Z --all -o alias,fate played || true; } | sed -n 's/^host-minute\t//p' | xargs
+}
+
 @test "a cycle that lost the line with its window leaves that window unknown, and no other" {
-    local window='/^2026-12-21 00:11.*Start aggregation cycle/d'
-    # fates_without_it CYCLE...
-    fates_without_it() {
-        "$PYTHON" "$SUPPORT/play.py" 6:host-minute:0:ok "$@" | sed "$window" >played
-        { ckpt-log --now 2026-12-21T12:00Z --all -o alias,fate played || true; } | sed -n 's/^host-minute\t//p' | xargs
-    }
-    same "$(fates_without_it 11:host-minute:5:ok 16:host-minute:10:ok)" 'done unknown done'
-    same "$(fates_without_it 11:host-minute:5:ok)" 'done unknown'
-    same "$(fates_without_it 11:host-minute:-10:failed 21:host-minute:5:ok)" 'done dropped dropped done'
+    local window='/00:11:00.*Start aggregation/' well=(11:host-minute:5:ok 16:host-minute:10:ok)
+    same "$(fates_without "$window" "${well[@]}")" 'done unknown done'
+    same "$(fates_without '/00:11:00.*(Start|End) aggregation/' "${well[@]}")" 'done unknown done'
+    same "$(fates_without "$window" 11:host-minute:5:ok)" 'done unknown'
+    same "$(fates_without "$window" 11:host-minute:-10:failed 21:host-minute:5:ok)" 'done dropped dropped done'
+}
+
+@test "no run of lost lines makes a failed cycle look done" {
+    local cycles=(11:host-minute:5:failed 16:host-minute:5:ok 21:host-minute:15:ok)
+    same "$(fates_without '/Exception during/,/00:16:00.*Start aggregation/' "${cycles[@]}")" \
+        'done dropped dropped done'
+    same "$(fates_without '/Exception during/,/00:16:00.*Last check point/' "${cycles[@]}")" 'done dropped done done'
+    same "$(fates_without '/Exception during|00:16:00.*Last Checkpoint/' "${cycles[@]}")" 'done dropped done done'
+}
+
+@test "the End line of a later cycle is no evidence for one that failed" {
+    same "$(fates_without '/00:11:00.*Exception/,/00:16:00.*Exception/' \
+        11:host-minute:5:failed 16:host-minute:5:failed 21:host-minute:10:ok)" 'done dropped dropped done'
 }

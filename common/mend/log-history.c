@@ -29,7 +29,9 @@ static int64_t checkpoint_found(const struct log_cycle *cycle)
 {
     if (cycle->read > 0 && !time_looks_like_seconds(cycle->read))
         return cycle->read;
-    return cycle_has(cycle, LOG_WINDOW) && !cycle_has(cycle, LOG_TOO_OLD) ? cycle->start : NO_TIME;
+    /* Its window tells too, if the log shows that it began without discarding the checkpoint. */
+    uint64_t opening = cycle->messages & (BIT(LOG_STARTED) | BIT_RANGE(LOG_TOO_OLD, LOG_SAVING));
+    return cycle_has(cycle, LOG_WINDOW) && opening == BIT(LOG_STARTED) ? cycle->start : NO_TIME;
 }
 
 /* A failed cycle prints its End line too, so that alone proves nothing. `next` may be NULL. */
@@ -37,18 +39,22 @@ static bool did_its_window(const struct log *log, const struct log_cycle *cycle,
                            const struct log_cycle *next)
 {
     int64_t found = next != NULL ? checkpoint_found(next) : NO_TIME;
+    int64_t interval = cycle->end - cycle->start;
     bool has_result = (cycle->messages & RESULT_MESSAGES) != 0;
+    /* Where lines were lost, the start of one cycle and the end of a later one look like one. */
+    bool may_be_two =
+        next != NULL && found <= next->began && cycle->ended - cycle->began >= interval;
     if (has_failed(cycle))
         return false;
     /* Someone may have set that very checkpoint, unless the thread went on to its next step. */
     if (next != NULL && found == cycle->end)
-        return has_result || cycle_has(cycle, LOG_ENDED) ||
-               llabs(next->began - cycle->began - (cycle->end - cycle->start)) <= SECOND;
-    bool was_not_stored =
-        next != NULL && found >= cycle->start && found < cycle->end && next->began >= cycle->ended;
+        return has_result || (cycle_has(cycle, LOG_ENDED) && !may_be_two) ||
+               llabs(next->began - cycle->began - interval) <= SECOND;
+    bool is_in_doubt =
+        found > cycle->end ? may_be_two : found >= cycle->start && !cycle_has(cycle, LOG_NOT_SAVED);
     return has_result && cycle_has(cycle, LOG_ENDED) &&
            !moments_between(&log->gaps, cycle->began + 1, cycle->ended) &&
-           (!was_not_stored || cycle_has(cycle, LOG_NOT_SAVED));
+           (next == NULL || next->began < cycle->ended || !is_in_doubt);
 }
 
 static void settle_previous(struct walk *walk, const struct log_cycle *next)
@@ -104,21 +110,21 @@ void claim_lost(struct walk *walk, int64_t start, int64_t end, enum fate fate, s
 /* The cycle goes on from `resume`, so the windows between the checkpoint and that need a fate. */
 static void claim_passed_by(struct walk *walk, const struct log_cycle *cycle, int64_t resume)
 {
-    const struct log *log = walk->log;
     const struct log_cycle *previous = walk->previous;
     int64_t found = checkpoint_found(cycle);
     bool was_refused =
         cycle_has(cycle, LOG_NOT_SAVED) || (previous != NULL && cycle_has(previous, LOG_NOT_SAVED));
-    bool lost_its_window = previous != NULL && cycle_has(previous, LOG_ENDED) && previous->end == 0;
+    bool lost_its_window = previous != NULL && previous->end == 0 &&
+                           (previous->messages & BIT_RANGE(LOG_WINDOW_START, LOG_ENDED)) != 0;
     /* The checkpoint itself proves that no later window was done, if the store keeps it up. */
     int64_t proven = resume;
     if (found >= walk->checkpoint && !was_refused)
         proven = smaller(larger(window_start(found, walk->interval), walk->checkpoint), resume);
     /* For those before it, we have to have seen every cycle since the last real one. */
-    if (moments_between(&log->gaps, last_seen(walk), cycle->began) || lost_its_window ||
+    if (moments_between(&walk->log->gaps, last_seen(walk), cycle->began) || lost_its_window ||
         (previous == NULL && walk->last_unseen == NO_TIME))
         claim(walk, walk->reached, proven, FATE_UNKNOWN, (struct cause){REASON_NOT_LOGGED});
-    else if (moments_between(&log->unseen, last_seen(walk), cycle->began))
+    else if (moments_between(&walk->log->unseen, last_seen(walk), cycle->began))
         claim(walk, larger(walk->checkpoint, walk->reached), proven, FATE_UNKNOWN,
               (struct cause){REASON_HANDOVER});
     else
@@ -237,15 +243,9 @@ struct history history_of(struct log *log, const struct fill_rule *rule, int64_t
     int64_t interval = first_interval(log, rule);
     /* No window that ends after the logs begin can have been done before them. */
     int64_t first = window_start(log->first, interval);
-    struct walk walk = {log,
-                        interval,
-                        rule->cutoff,
-                        from,
-                        .time = INT64_MAX,
-                        .checkpoint = first,
-                        .reached = first,
-                        .last_start_up = NO_TIME,
-                        .last_unseen = NO_TIME};
+    struct walk walk = {log, interval, rule->cutoff, from, .time = INT64_MAX};
+    walk.checkpoint = walk.reached = first;
+    walk.last_start_up = walk.last_unseen = NO_TIME;
     if (from != NO_TIME && from < log->first && rule->is_enabled)
         claim(&walk,
               window_start(larger(from, subtract_clamped(first, rule->ttl)), interval) - interval,
