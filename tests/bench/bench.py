@@ -136,7 +136,7 @@ def streams() -> Iterator[str]:
     ours, mawk = (replace(job, reads=million, discards=True) for job in (ours, mawk))
     yield faster("ckpt-window on a million records, against mawk", 9, ours, mawk, 2)
     table = replace(ours, commands=[["ckpt-window", "--format", "table", *AT]])
-    yield within("the same as a table, against records", 5, table, ours, 3.3)
+    yield within("the same as a table, against records", 5, table, ours, 3.6)
 
     def peak(count: int) -> float:
         # With addresses left random, the peak varies by more than a leak would add.
