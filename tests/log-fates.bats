@@ -170,10 +170,10 @@ mended() {
 }
 
 @test "ckpt-log prints the end of an earlier interval only while its input is kept" {
-    local log=$ODD/interval-changed.log.gz
-    try_pipe "ckpt-log --now 2027-03-11T04:45Z $log | grep fate=done | ckpt-window -o alias,interval | sort -u"
+    local changed=$ODD/interval-changed.log.gz
+    try_pipe "ckpt-log --now 2027-03-11T04:45Z $changed | grep fate=done | ckpt-window -o alias,interval | sort -u"
     gives 0 '*host-minute 120000*host-minute 300000*host-minute 600000' '*'
-    try_pipe "ckpt-log --now 2027-03-21T04:45Z $log | grep -c fate=done"
+    try_pipe "ckpt-log --now 2027-03-21T04:45Z $changed | grep -c fate=done"
     gives 1 0 '*'
 }
 

@@ -229,6 +229,6 @@ END
 @test "--at restart answers for each site of a fleet, but for none with an unknown checkpoint" {
     COLUMNS=120 try ckpt-window --at restart --format table < <(lines 'all now-1m site=a store=zk' \
         'host-hourly state=unreachable site=b' 'host-daily now site=b' 'host-daily now site=c')
-    same "$status $stderr" '3 '
+    gives 3 '*'
     same "$(grep -oP '^site=\w(?=.*A restart now keeps)' <<<"$output" | xargs)" 'site=a site=c'
 }
