@@ -106,11 +106,9 @@ const char *path_resolved(const char *path)
 const char *pid_file_holder(const char *path)
 {
     struct buffer contents = {0};
-    struct stat status;
-    /* Opening a FIFO would block. */
-    int error = stat(path, &status) == 0 && S_ISFIFO(status.st_mode)
-                    ? ENOENT
-                    : file_load(path, PID_FILE_MAX, &contents);
+    int descriptor = open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK); /* it may be a FIFO */
+    int error = descriptor < 0 ? errno : descriptor_load(descriptor, PID_FILE_MAX, &contents);
+    close(descriptor);
     int64_t pid = error == 0 ? digits_in_plain_sight(contents.bytes, contents.length) : 0;
     buffer_free(&contents);
     if (error != 0 && error != ENOENT && error != ENOTDIR)
