@@ -136,7 +136,7 @@ def streams() -> Iterator[str]:
     ours, mawk = (replace(job, reads=million, discards=True) for job in (ours, mawk))
     yield faster("ckpt-window on a million records, against mawk", 9, ours, mawk, 2)
     table = replace(ours, commands=[["ckpt-window", "--format", "table", *AT]])
-    yield within("the same as a table, against records", 5, table, ours, 3.6)
+    yield within("the same as a table, against records", 5, table, ours, 3.3)
 
     def peak(count: int) -> float:
         # With addresses left random, the peak varies by more than a leak would add.
@@ -146,7 +146,7 @@ def streams() -> Iterator[str]:
 
     pair = [peak(2_000_000), peak(200_000)]
     work = "peak MiB at 2,000,000 records, against 200,000"
-    yield row(work, pair, f"{pair[0] / pair[1]:.2f}x as much", pair[0] <= pair[1] * 1.1)
+    yield row(work, pair, f"{pair[0] / pair[1]:.2f}x as much", pair[0] <= pair[1] * 1.02)
 
 
 def others() -> Iterator[str]:
