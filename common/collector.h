@@ -96,6 +96,7 @@ struct cycle {
 struct cycle cycle_at(int64_t now, int64_t checkpoint, struct schedule schedule);
 /* The start of the window that holds the time. A time that is not positive stays as it is. */
 int64_t window_start(int64_t time, int64_t interval);
+int64_t window_boundary_from(int64_t time, int64_t interval); /* the same, but rounding up */
 /* How many whole windows fit between two times, however far apart they are. */
 int64_t windows_between(int64_t from, int64_t to, int64_t interval);
 /* The same, with a part of a window counted as one. */
@@ -267,8 +268,7 @@ void skeleton_content(size_t node, const char *root, struct buffer *content);
 
 enum { HOST_NAME_LIMIT = 255, DEFAULT_PORT = 2181, PATH_LIMIT = 4000 };
 
-/* Gives the normal form, as in a:2181,[::1]:2181/chroot, in scratch; or NULL. The rest take that.
- */
+/* Gives NULL, or the normal form that the others take, in scratch: a:2181,[::1]:2181/chroot. */
 const char *ensemble_parse(const char *text, struct fault *fault);
 /* Takes the first HOST:PORT off the text, into scratch. NULL after the last. */
 const char *ensemble_next_host(const char **rest);

@@ -59,8 +59,9 @@ incident() { ckpt-log -o alias,fate,reason "$RECORDED/incidents/$1.log.gz" | tac
 }
 
 # fates ALIAS CYCLE...: the fate of each of its windows, in order. See play.py.
+# EDIT, if set, is a sed script that is first run on the log.
 fates() {
-    "$PYTHON" "$SUPPORT/play.py" "${@:2}" >played
+    "$PYTHON" "$SUPPORT/play.py" "${@:2}" | sed -E "${EDIT-}" >played
     { ckpt-log --now 2026-12-21T12:00Z --all -o alias,fate played || (($? == 1)); } | sed -n "s/^$1\t//p" | xargs
 }
 
@@ -214,10 +215,7 @@ mended() {
 }
 
 # fates_without LINES CYCLE...: host-minute's fates, once sed has deleted those lines of the log.
-fates_without() {
-    "$PYTHON" "$SUPPORT/play.py" 6:host-minute:0:ok "${@:2}" | sed -E "${1}d" >played
-    { ckpt-log --now 2026-12-21T12:00Z --all -o alias,fate played || true; } | sed -n 's/^host-minute\t//p' | xargs
-}
+fates_without() { EDIT=${1}d fates host-minute 6:host-minute:0:ok "${@:2}"; }
 
 @test "a cycle that lost the line with its window leaves that window unknown, and no other" {
     local window='/00:11:00.*Start aggregation/' well=(11:host-minute:5:ok 16:host-minute:10:ok)

@@ -26,7 +26,7 @@ const char *readable_time_beside(int64_t time, int64_t other, const char *patter
     if (time < 0 || time_looks_like_microseconds(time) ||
         localtime_r(&(time_t){time / SECOND}, &local) == NULL)
         return scratch_format("%" PRId64, time);
-    if (localtime_r(&(time_t){other / SECOND}, &beside) != NULL &&
+    if (other != time && localtime_r(&(time_t){other / SECOND}, &beside) != NULL &&
         !text_same(local.tm_zone, beside.tm_zone))
         pattern = scratch_format("%s %%Z", pattern);
     return scratch_copy(text, strftime(text, sizeof text, pattern, &local));

@@ -51,7 +51,7 @@ enum ambari ambari_of_class(const struct buffer *sql_class)
 int64_t oldest_fillable(const struct fill_rule *rule, int64_t now)
 {
     int64_t oldest_input = subtract_clamped(add_clamped(now, EXPIRY_MARGIN), rule->ttl);
-    return window_start(add_clamped(oldest_input, rule->interval - 1), rule->interval);
+    return window_boundary_from(oldest_input, rule->interval);
 }
 
 enum fillable window_fillable(const struct fill_rule *rule, int64_t start, int64_t end, int64_t now)

@@ -6,6 +6,11 @@ int64_t window_start(int64_t time, int64_t interval)
     return time > 0 ? time - time % interval : time;
 }
 
+int64_t window_boundary_from(int64_t time, int64_t interval)
+{
+    return window_start(add_clamped(time, interval - 1), interval);
+}
+
 int64_t windows_between(int64_t from, int64_t to, int64_t interval)
 {
     return to > from ? clamped(((uint64_t)to - (uint64_t)from) / (uint64_t)interval) : 0;

@@ -12,7 +12,7 @@ struct judging judging_from(const struct options *options)
         return judging;
     judging.moment = word_find(option_specs[OPTION_AT].choices, at) >= 0 ? AT_RESTART : AT_TIME;
     /* In a stream, "now" moves on with the records. */
-    if (judging.moment == AT_TIME && word_find((const char *const[]){"now", NULL}, at) < 0)
+    if (judging.moment == AT_TIME && !same_in_any_case(at, "now"))
         judging.time = option_time(options, OPTION_AT, NO_TIME);
     if (judging.time == NO_CHECKPOINT)
         die_of_misuse("--at takes a time, or the word restart");

@@ -13,7 +13,7 @@ struct fill_plan *plan_for(struct fill *fill, const struct aggregator *aggregato
 static struct run windows_fed(struct run input, int64_t interval)
 {
     return (struct run){window_start(input.start + input.interval - 1, interval),
-                        add_clamped(window_start(input.end - 1, interval), interval), interval};
+                        window_boundary_from(input.end, interval), interval};
 }
 
 /* Of the input windows that `fed` reads, those that the collector may not have done yet. */

@@ -66,7 +66,7 @@ void fill_add_record(struct fill *fill, const struct record *given)
     struct fill_plan *plan = plan_for(fill, given->aggregator);
     int64_t interval = plan->rule.interval;
     if (end - start != interval)
-        plan->changed = larger(plan->changed, window_start(end - 1, interval) + interval);
+        plan->changed = larger(plan->changed, window_boundary_from(end, interval));
     bool is_unknown = record_is(given, FIELD_FATE, FATE_UNKNOWN);
     if (!is_unknown && !record_is(given, FIELD_FATE, FATE_DROPPED))
         return;
@@ -103,8 +103,8 @@ void fill_add_range(struct fill *fill, char **operands)
             continue;
         struct fill_plan *plan = plan_for(fill, one);
         int64_t interval = plan->rule.interval;
-        struct run run = {window_start(from, interval),
-                          add_clamped(window_start(to - 1, interval), interval), interval};
+        struct run run = {window_start(from, interval), window_boundary_from(to, interval),
+                          interval};
         runs_add(&plan->wanted, run);
         if (interval == DAY && (run.start != from || run.end != to))
             report(STATUS_OK, "days are UTC, so the daily windows reach from %s",

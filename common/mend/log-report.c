@@ -83,8 +83,7 @@ static void print_history(struct report *report, struct settings *settings, size
     for (size_t i = 0; i < history->runs.count; i++) {
         struct run run = history->runs.items[i];
         history->warnings |= !run.is_old && run.reason == REASON_NO_ROWS ? BIT(REASON_NO_ROWS) : 0;
-        /* ckpt-sql has to know where the rows of an earlier interval end, or it may overlap them.
-         */
+        /* This tells ckpt-sql where an earlier interval ends, so that it overlaps no row. */
         bool is_boundary = run.fate == FATE_DONE && run.interval != rule->interval &&
                            run.end > oldest_fillable(rule, clock_now()) &&
                            output_is_whole_records(report->output);

@@ -49,7 +49,7 @@ static void add_fields(const struct record *record, uint64_t set, bool as_json)
 void line_print(const struct record *record, const struct selection *selection, bool as_json)
 {
     uint64_t shown = selection->count == 0 ? UINT64_MAX : 0;
-    buffer_add(&unwritten, "{", as_json);
+    buffer_add_text(&unwritten, as_json ? "{" : "");
     for (size_t i = 0; i < selection->count; i++) {
         const struct selected *item = &selection->items[i];
         if (as_json)
