@@ -1,20 +1,36 @@
 /*
- * The windows that no cycle has come to by the end of the log. One is dropped as soon as no cycle
- * can take it any more, and not only once a later cycle has said so.
+ * The fate of the windows that no cycle has come to by the end of the log. One is dropped as soon
+ * as no cycle can take it any more, and not only once a later cycle has said so.
+ *
+ *   Its last cycle was skipped for another collector      unknown, other-collector or handover
+ *   The logs have no cycle of it, and no start-up         unknown, no-cycle
+ *   Its last cycle is at work, and the next is not due    pending
+ *   The windows that the next cycle will pass by:
+ *     the log has a gap, or lacks the last result         unknown, not-logged
+ *     a partner may have taken over                       unknown, handover
+ *     otherwise                                           dropped
+ *   The checkpoint is ahead of the clock                  dropped, moved
+ *   The log has ended, and a cycle was due since          unknown, not-logged
+ *   All the others                                        pending
  */
 #include "log-walk.h"
+
+/* A running collector keeps the cutoff that it started with, which may not be the config's. */
+static int64_t cutoff_in_force(const struct walk *walk)
+{
+    const struct log_cycle *last = walk->previous;
+    if (last == NULL || walk->restarts > 0 || !cycle_has(last, LOG_WINDOW) ||
+        cycle_has(last, LOG_TOO_OLD))
+        return walk->cutoff;
+    int64_t lag_allowed =
+        windows_touched(larger(last->start, last->read), last->began + SECOND - 1, walk->interval);
+    return larger(walk->cutoff, lag_allowed);
+}
 
 /* The start of the window that a cycle at this time would take. It drops those before it. */
 static int64_t resume_at(const struct walk *walk, int64_t time)
 {
-    const struct log_cycle *last = walk->previous;
-    struct schedule schedule = {walk->interval, walk->cutoff};
-    /* A running collector keeps the cutoff that it started with, which may not be the config's. */
-    if (last != NULL && walk->restarts == 0 && cycle_has(last, LOG_WINDOW) &&
-        !cycle_has(last, LOG_TOO_OLD))
-        schedule.cutoff =
-            larger(schedule.cutoff, windows_touched(larger(last->start, last->read),
-                                                    last->began + SECOND - 1, walk->interval));
+    struct schedule schedule = {walk->interval, cutoff_in_force(walk)};
     struct cycle cycle = cycle_at(time, walk->checkpoint, schedule);
     return cycle.has_window ? cycle.start : walk->checkpoint;
 }
@@ -22,13 +38,11 @@ static int64_t resume_at(const struct walk *walk, int64_t time)
 /* Why a cycle that we do not see may yet have done the windows that the next one would drop. */
 static struct cause doubt_of(const struct walk *walk, bool is_stuck)
 {
-    const struct log_cycle *last = walk->previous;
-    if (moments_between(&walk->log->gaps, last_seen(walk), walk->log->last))
+    if (log_has_gap_at_end(walk))
         return (struct cause){REASON_NOT_LOGGED};
-    if (!is_stuck && walk->restarts > 0 && walk->log->last_partner > walk->last_start_up)
+    if (!is_stuck && partner_may_have_taken_over(walk))
         return (struct cause){REASON_HANDOVER};
-    if (!is_stuck && last != NULL && cycle_has(last, LOG_ENDED) && !has_failed(last) &&
-        walk->checkpoint != last->end)
+    if (!is_stuck && last_result_is_missing(walk))
         return (struct cause){REASON_NOT_LOGGED, "the log shows no result of its cycle"};
     return (struct cause){REASON_NONE};
 }
@@ -40,14 +54,18 @@ static void claim_beyond_reach(struct walk *walk, int64_t first, int64_t next, b
     struct cause cause = why_too_late(walk, next);
     if (doubt.reason != REASON_NONE) {
         /* When all the frequent cycles hang, the log falls silent, which looks like a gap. */
-        walk->warnings |= cause.reason == REASON_STUCK && is_stuck ? BIT(REASON_SLOW) : 0;
+        if (is_stuck && cause.reason == REASON_STUCK)
+            walk->warnings |= BIT(REASON_SLOW);
         claim(walk, first, resume_at(walk, next), FATE_UNKNOWN, doubt);
         return;
     }
     if (is_stuck && cause.reason != REASON_STUCK)
         cause = (struct cause){REASON_STUCK, "its cycles have stopped"};
     claim_lost(walk, first, resume_at(walk, next), FATE_DROPPED, cause);
-    walk->warnings |= is_stuck ? BIT(REASON_STUCK) : walk->restarts > 1 ? BIT(REASON_RESTARTS) : 0;
+    if (is_stuck)
+        walk->warnings |= BIT(REASON_STUCK);
+    else if (walk->restarts > 1)
+        walk->warnings |= BIT(REASON_RESTARTS);
 }
 
 static void claim_at_work(struct walk *walk, int64_t now)
@@ -62,52 +80,71 @@ static void claim_at_work(struct walk *walk, int64_t now)
     claim(walk, walk->checkpoint, walk->previous->end, FATE_PENDING, cause);
 }
 
+/* A healthy collector is a window behind, so the latest is named only if a cycle has tried it. */
+static void claim_waiting(struct walk *walk, int64_t first, int64_t now)
+{
+    int64_t end = window_start(now, walk->interval) - walk->interval;
+    if (walk->previous != NULL)
+        end = larger(end, walk->previous->end);
+    claim_lost(walk, first, end, FATE_PENDING,
+               (struct cause){REASON_BEHIND, "no cycle has taken it yet"});
+}
+
 /* For an aggregator that is this collector's. Its next cycle is due at `due`. */
 static void claim_own_turn(struct walk *walk, int64_t first, int64_t due, int64_t now)
 {
     const struct log *log = walk->log;
-    const struct log_cycle *last = walk->previous;
-    int64_t latest = window_start(now, walk->interval);
-    bool is_unfinished = last != NULL && !cycle_is_over(last) && walk->restarts == 0;
     /* A checkpoint that was moved back will take its windows again, so they are no longer lost. */
-    for (struct runs *claims = &walk->claims[FATE_DROPPED]; claims < walk->claims + FATE_COUNT;
-         claims++)
-        for (size_t i = 0; i < claims->count; i++)
-            claims->items[i].end = smaller(claims->items[i].end, walk->checkpoint);
-    if (is_unfinished && now < due) {
+    take_back_losses(walk, walk->checkpoint);
+    if (last_cycle_is_unfinished(walk) && now < due) {
         claim_at_work(walk, now);
         return;
     }
-    claim_beyond_reach(walk, first, larger(due, is_unfinished ? now : log->last),
-                       is_unfinished || log->last > due + CLOCK_SLACK);
-    if (last != NULL && last->read > now + CLOCK_SLACK)
-        claim(walk, first, latest, FATE_DROPPED, (struct cause){REASON_MOVED});
+    if (last_cycle_is_unfinished(walk))
+        claim_beyond_reach(walk, first, now, true);
+    else
+        claim_beyond_reach(walk, first, larger(due, log->last), log->last > due + CLOCK_SLACK);
+    if (checkpoint_is_ahead(walk, now))
+        claim(walk, first, window_start(now, walk->interval), FATE_DROPPED,
+              (struct cause){REASON_MOVED});
     /* The window before the logs may have been waiting for a cycle that the restart cancelled. */
-    if (last == NULL && walk->last_start_up > log->first + START_UP_LASTS)
+    if (restarted_before_any_cycle(walk))
         claim(walk, first - walk->interval, walk->checkpoint, FATE_UNKNOWN,
               (struct cause){REASON_NOT_LOGGED});
     if (now > due + CLOCK_SLACK)
         claim(walk, first, resume_at(walk, now), FATE_UNKNOWN,
               (struct cause){REASON_NOT_LOGGED, "the log has ended; is the collector up?"});
-    claim_lost(walk, first, larger(latest - walk->interval, last != NULL ? last->end : 0),
-               FATE_PENDING, (struct cause){REASON_BEHIND, "no cycle has taken it yet"});
+    claim_waiting(walk, first, now);
+}
+
+static void claim_others_turn(struct walk *walk, int64_t first, int64_t due, int64_t now)
+{
+    bool is_still_others = walk->was_others_turn && now < due + CLOCK_SLACK;
+    claim(walk, larger(walk->reached, first),
+          window_start(larger(due, now), walk->interval) - walk->interval, FATE_UNKNOWN,
+          (struct cause){is_still_others ? REASON_OTHER_COLLECTOR : REASON_HANDOVER});
+}
+
+/* One interval after the last step that we saw, or at once after a cycle that took longer. */
+static int64_t next_cycle_due(const struct walk *walk)
+{
+    int64_t step = larger(last_seen(walk), larger(walk->last_start_up, walk->last_unseen));
+    int64_t due = step + walk->interval;
+    if (walk->previous != NULL)
+        due = larger(due, walk->previous->ended);
+    /* The log cuts its dates to whole seconds, and the cycle comes later within that second. */
+    return due + SECOND - 1;
 }
 
 void claim_the_rest(struct walk *walk, int64_t now)
 {
     int64_t interval = walk->interval;
-    int64_t step = larger(last_seen(walk), larger(walk->last_start_up, walk->last_unseen));
-    /* The log cuts its dates to whole seconds, and the cycle comes later within that second. */
-    int64_t due =
-        larger(step + interval, walk->previous != NULL ? walk->previous->ended : 0) + SECOND - 1;
+    int64_t due = next_cycle_due(walk);
     /* A window that was past the cutoff by `from` was settled by then. */
     int64_t unsettled = subtract_clamped(walk->from, multiply_clamped(walk->cutoff + 1, interval));
     int64_t first = larger(walk->checkpoint, window_start(unsettled, interval));
-    bool is_others = walk->was_others_turn && now < due + CLOCK_SLACK;
     if (walk->last_unseen != NO_TIME)
-        claim(walk, larger(walk->reached, first),
-              window_start(larger(due, now), interval) - interval, FATE_UNKNOWN,
-              (struct cause){is_others ? REASON_OTHER_COLLECTOR : REASON_HANDOVER});
+        claim_others_turn(walk, first, due, now);
     else if (walk->previous == NULL && walk->restarts == 0)
         claim(walk, first, window_start(now, interval) - interval, FATE_UNKNOWN,
               (struct cause){REASON_NO_CYCLE, "the logs have no cycle of it"});
