@@ -239,6 +239,7 @@ struct fill_rule {
     const struct aggregator *aggregator;
     int64_t interval, cutoff, ttl;
     bool is_enabled, uses_group_by;
+    const char *problem; /* why the config cannot give one of them, which then has its default */
 };
 
 extern const char *const why_not_fillable[FILLABLE_COUNT];

@@ -139,6 +139,8 @@ void record_set_reason(struct record *record, enum reason reason); /* REASON_NON
 void record_set_fault(struct record *record, enum reason reason, const char *error);
 const char *record_tag(const struct record *record, const char *key);
 struct schedule record_schedule(const struct record *record);
+/* The one place that says, from a record's settings, which of its windows can be filled. */
+struct fill_rule record_fill_rule(const struct record *record);
 /* How long after its start a collector runs its first real cycle. */
 int64_t record_start_wait(const struct record *record);
 /* Whether it is known that no live collector owns the aggregator. */

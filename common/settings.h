@@ -118,10 +118,9 @@ struct site {
     const char *problem; /* why the config cannot be used at all, or NULL */
     bool loaded;
     bool came_by_pipe; /* so no command can read its config a second time */
-    struct setting store, zk, directory, uses_group_by;
+    struct setting store, zk, directory;
     int64_t start_delay; /* NO_TIME, except for Ambari 2.5 and 2.6 */
-    struct setting timing[AGGREGATOR_COUNT][FIELD_ENABLED - FIELD_INTERVAL + 1];
-    struct setting safe_ttl[AGGREGATOR_COUNT]; /* where the key is missing, the shorter default */
+    struct setting timing[AGGREGATOR_COUNT][FIELD_GROUP_BY - FIELD_INTERVAL + 1];
     const char *pid_file, *log_file;           /* found when first needed */
     bool has_sought_pid_file, has_sought_log, lacks_log;
 };
@@ -135,9 +134,7 @@ site_timing(const struct site *site, const struct aggregator *aggregator, enum f
     return &site->timing[aggregator_index(aggregator)][field - FIELD_INTERVAL];
 }
 
-/* Where the config cannot give a setting, the rule has its default, and `problem` says why. */
-struct fill_rule site_fill_rule(const struct site *site, const struct aggregator *aggregator,
-                                const char **problem);
+struct fill_rule site_fill_rule(const struct site *site, const struct aggregator *aggregator);
 
 /* neighbours.c: what ams-env.sh and hbase-site.xml say, where they lie beside the config. */
 

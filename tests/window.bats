@@ -232,3 +232,30 @@ END
     gives 3 '*'
     same "$(grep -oP '^site=\w(?=.*A restart now keeps)' <<<"$output" | xargs)" 'site=a site=c'
 }
+
+@test "--each calls a window fillable only where ckpt-sql fills it, also further down a pipe" {
+    local setting age wanted
+    while read -r setting age wanted; do
+        site "$setting"
+        try_pipe "ckpt-window -c . cluster-minute now-$age | ckpt-window --each -o fillable | head -n 1"
+        gives 0 "$wanted"
+    done <<'END'
+.service.use.groupBy.aggregators=false 1h no-sql
+.host.aggregator.ttl=86400 4d expired
+.cluster.aggregator.second.ttl=604800 4d yes
+END
+}
+
+@test "ckpt-set advises filling only where that can be done" {
+    use_file_store
+    local setting age wanted
+    while read -r setting age wanted; do
+        site "$setting"
+        try_pipe "ckpt-set -c . -n -f cluster-minute now-$age 2>&1 | grep 'last resort' | grep -c 'can fill them'"
+        same "$output" "$wanted"
+    done <<'END'
+.service.use.groupBy.aggregators=false 1h 0
+.host.aggregator.ttl=86400 4d 0
+.cluster.aggregator.second.ttl=604800 4d 1
+END
+}

@@ -7,8 +7,7 @@ enum { EACH_MAX = 1000000 };
 bool each_window(const struct record *record, struct output *output)
 {
     struct playback playback = record_playback(record);
-    struct fill_rule rule = {record->aggregator, playback.schedule.interval,
-                             .ttl = record_number(record, FIELD_TTL, INT64_MAX), true, true};
+    struct fill_rule rule = record_fill_rule(record);
     int64_t start = window_start(playback.checkpoint, rule.interval);
     int64_t count =
         playback.checkpoint != NO_CHECKPOINT
@@ -42,7 +41,7 @@ void record_set_window(struct record *record, const struct fill_rule *rule, int6
 {
     record_set(record, FIELD_START, start);
     record_set(record, FIELD_END, end);
-    record_set(record, FIELD_INPUT,
-               start < subtract_clamped(clock_now(), rule->ttl) ? INPUT_EXPIRED : INPUT_KEPT);
+    int64_t oldest_kept = subtract_clamped(clock_now(), record_number(record, FIELD_TTL, 0));
+    record_set(record, FIELD_INPUT, start < oldest_kept ? INPUT_EXPIRED : INPUT_KEPT);
     record_set(record, FIELD_FILLABLE, window_fillable(rule, start, end, clock_now()));
 }

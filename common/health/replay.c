@@ -25,10 +25,13 @@ struct advice replay_advice(struct settings *settings, const struct record *reco
     const char *step =
         scratch_format("set %s to %" PRId64 " and start the collector within an hour",
                        aggregator_cutoff_key(aggregator), cutoff_to_replay(playback));
+    struct fill_rule rule = record_fill_rule(record);
+    bool can_be_filled =
+        window_fillable(&rule, first, add_clamped(first, interval), playback.due) == FILLABLE_YES;
     if (given_up == 0)
-        return (struct advice){scratch_format(
-            "%s; %sas a last resort, %s", loss,
-            aggregator->sums != NULL ? "ckpt-sql can fill them afterwards or, " : "", step)};
+        return (struct advice){
+            scratch_format("%s; %sas a last resort, %s", loss,
+                           can_be_filled ? "ckpt-sql can fill them afterwards or, " : "", step)};
     return (struct advice){scratch_format("%s, of which %" PRId64
                                           " have lost their input or soon will. To replay the rest "
                                           "as a last resort, %s, after you have moved the value",

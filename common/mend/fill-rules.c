@@ -4,8 +4,8 @@
 struct fill_plan *plan_for(struct fill *fill, const struct aggregator *aggregator)
 {
     struct fill_plan *plan = &fill->plans[aggregator_index(aggregator)];
-    if (plan->problem != NULL)
-        die(STATUS_USAGE, "%s", plan->problem);
+    if (plan->rule.problem != NULL)
+        die(STATUS_USAGE, "%s", plan->rule.problem);
     return plan;
 }
 

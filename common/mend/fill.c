@@ -7,7 +7,7 @@ struct fill *fill_open(struct settings *settings, const char *version, bool with
     if (site->path == NULL)
         die(STATUS_USAGE, "there is no config, and its TTLs decide which windows are safe to fill; "
                           "run this on the collector's host, or give --config");
-    if (site->uses_group_by.number == 0)
+    if (!site_fill_rule(site, aggregators).uses_group_by)
         die(STATUS_USAGE,
             "%s: " KEY_PREFIX "service.use.groupBy.aggregators is false, so this "
             "collector aggregates in Java, and no statement can do its work",
@@ -16,7 +16,7 @@ struct fill *fill_open(struct settings *settings, const char *version, bool with
         allocated(struct fill, settings, site, find_version(version, site), with_unknown);
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         struct fill_plan *plan = &fill->plans[i];
-        plan->rule = site_fill_rule(site, &aggregators[i], &plan->problem);
+        plan->rule = site_fill_rule(site, &aggregators[i]);
         plan->oldest = oldest_fillable(&plan->rule, clock_now());
     }
     return fill;

@@ -6,7 +6,6 @@
 /* One aggregator's windows. */
 struct fill_plan {
     struct fill_rule rule;
-    const char *problem; /* with the rule, which matters only if the aggregator has windows */
     int64_t oldest;      /* the start of the first window whose input has not expired */
     int64_t changed;     /* the start of the first window after all those of another interval */
     struct runs wanted, unknown;

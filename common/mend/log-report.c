@@ -77,6 +77,7 @@ static void print_history(struct report *report, struct settings *settings, size
     record_set_aggregator(&window, &aggregators[aggregator]);
     settings_complete(settings, &window, 0, NULL);
     record_set(&window, FIELD_TTL, rule->ttl);
+    record_drop(&window, BIT(FIELD_SAFE_TTL));
     if (record_is(&window, FIELD_ASSUMED, true) && history->runs.count > 0)
         rule->interval = history->runs.items[history->runs.count - 1].interval;
     find_voids(report, window.aggregator);
@@ -109,9 +110,8 @@ static void print_history(struct report *report, struct settings *settings, size
 
 static void judge_log(struct report *report, struct log *log, const struct site *site)
 {
-    const char *unused = NULL;
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
-        report->rules[i] = site_fill_rule(site, &aggregators[i], &unused);
+        report->rules[i] = site_fill_rule(site, &aggregators[i]);
     log_settle(log, report->rules);
     if (log->span_count == 0 && program_failure() != NULL)
         program_exit();

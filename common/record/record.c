@@ -80,6 +80,19 @@ struct schedule record_schedule(const struct record *record)
                              record->values[FIELD_CUTOFF].number};
 }
 
+struct fill_rule record_fill_rule(const struct record *record)
+{
+    struct schedule schedule = record_schedule(record);
+    return (struct fill_rule){
+        .aggregator = record->aggregator,
+        .interval = schedule.interval,
+        .cutoff = schedule.cutoff,
+        .ttl = record_number(record, FIELD_SAFE_TTL, record_number(record, FIELD_TTL, 0)),
+        .is_enabled = !record_is(record, FIELD_ENABLED, false),
+        .uses_group_by = !record_is(record, FIELD_GROUP_BY, false),
+    };
+}
+
 /* From 2.7 on, the cycle at start-up does nothing on ZooKeeper: Helix has yet to assign it. */
 int64_t record_start_wait(const struct record *record)
 {

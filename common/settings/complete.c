@@ -34,6 +34,19 @@ static void fill(struct filling *work, enum field field, const struct setting *s
         record_set(work->record, field, setting->number);
 }
 
+/* A record has these two only where they allow less filling than its other settings would. */
+static void complete_limits_on_filling(struct filling *work, const struct site *site)
+{
+    struct record *record = work->record;
+    const struct setting *safe_ttl = site_timing(site, record->aggregator, FIELD_SAFE_TTL);
+    const struct setting *group_by = site_timing(site, record->aggregator, FIELD_GROUP_BY);
+    if (!record_has(record, FIELD_TTL) && !record_has(record, FIELD_SAFE_TTL) &&
+        safe_ttl->number < site_timing(site, record->aggregator, FIELD_TTL)->number)
+        fill(work, FIELD_SAFE_TTL, safe_ttl);
+    if (!record_has(record, FIELD_GROUP_BY) && (group_by->number == 0 || group_by->problem != NULL))
+        fill(work, FIELD_GROUP_BY, group_by);
+}
+
 static void complete_timing(struct filling *work)
 {
     struct record *record = work->record;
@@ -45,6 +58,7 @@ static void complete_timing(struct filling *work)
         record_set(record, FIELD_ASSUMED, true);
     if (site->start_delay != NO_TIME && !record_has(record, FIELD_START_DELAY))
         record_set(record, FIELD_START_DELAY, site->start_delay);
+    complete_limits_on_filling(work, site);
     for (enum field field = FIELD_INTERVAL; field <= FIELD_ENABLED; field++)
         if (!record_has(record, field))
             fill(work, field, site_timing(site, record->aggregator, field));

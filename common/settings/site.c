@@ -92,8 +92,9 @@ static void read_timing(const struct source *source, const struct aggregator *ag
     timing[FIELD_CUTOFF - FIELD_INTERVAL] = cutoff;
     timing[FIELD_TTL - FIELD_INTERVAL] = read_ttl(source, aggregator, default_of(source, ttl));
     /* The config may be only a part of the real one, and too long a TTL would spoil good rows. */
-    site->safe_ttl[aggregator_index(aggregator)] =
+    timing[FIELD_SAFE_TTL - FIELD_INTERVAL] =
         read_ttl(source, aggregator, smaller(ttl.java, ttl.ambari));
+    timing[FIELD_GROUP_BY - FIELD_INTERVAL] = read_number(source, GROUP_BY_KEY, VALUE_SWITCH, true);
     timing[FIELD_ENABLED - FIELD_INTERVAL] =
         unless(read_number(source,
                            scratch_format("%s.disabled", aggregator->switch_key != NULL
@@ -200,7 +201,6 @@ void site_load(struct site *site)
     site->start_delay = read_start_delay(&source);
     site->zk = read_quorum(&source);
     site->directory = read_directory(&source);
-    site->uses_group_by = read_number(&source, GROUP_BY_KEY, VALUE_SWITCH, true);
     /* Ambari 2.4 has no quorum key, and no ZooKeeper store. */
     site->store = site->zk.text != NULL || site->zk.problem != NULL
                       ? read_number(&source, FILE_STORE_KEY, VALUE_SWITCH, false)
@@ -211,16 +211,17 @@ void site_load(struct site *site)
     site->loaded = true;
 }
 
-struct fill_rule site_fill_rule(const struct site *site, const struct aggregator *aggregator,
-                                const char **problem)
+struct fill_rule site_fill_rule(const struct site *site, const struct aggregator *aggregator)
 {
-    const struct setting *used[] = {
-        site_timing(site, aggregator, FIELD_INTERVAL), site_timing(site, aggregator, FIELD_CUTOFF),
-        &site->safe_ttl[aggregator_index(aggregator)], site_timing(site, aggregator, FIELD_ENABLED),
-        &site->uses_group_by};
-    *problem = NULL;
-    for (size_t i = 0; i < COUNT(used) && *problem == NULL; i++)
-        *problem = used[i]->problem;
-    return (struct fill_rule){aggregator,      used[0]->number,      used[1]->number,
-                              used[2]->number, used[3]->number != 0, used[4]->number != 0};
+    struct record record = {.aggregator = aggregator};
+    const char *problem = NULL;
+    for (enum field field = FIELD_INTERVAL; field <= FIELD_GROUP_BY; field++) {
+        const struct setting *setting = site_timing(site, aggregator, field);
+        record_set(&record, field, setting->number);
+        if (problem == NULL)
+            problem = setting->problem;
+    }
+    struct fill_rule rule = record_fill_rule(&record);
+    rule.problem = problem;
+    return rule;
 }
