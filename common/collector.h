@@ -5,7 +5,7 @@
 
 /* aggregators.c */
 
-enum { AGGREGATOR_COUNT = 7 };
+enum { AGGREGATOR_COUNT = 7, PARTITION_COUNT = 2 };
 
 #define KEY_PREFIX "timeline.metrics."
 #define FILE_NAME_PATTERN "timeline-metrics-*-checkpoint"
@@ -25,6 +25,7 @@ struct defaults {
 struct input_table {
     const char *name, *ttl_key;
     struct defaults ttl_days;
+    const char *made_by; /* the aggregator that writes it; NULL for the raw metrics */
 };
 
 struct aggregator {
@@ -51,6 +52,7 @@ const struct aggregator *aggregator_find(const char *name);
 bool is_aggregator_name(const char *name); /* or is "all" */
 /* The short names of a set, or "all seven", in scratch. UINT64_MAX spells the seven out. */
 const char *aggregators_listed(uint64_t set);
+size_t aggregator_partition(const struct aggregator *aggregator);       /* its number */
 const char *aggregator_cutoff_key(const struct aggregator *aggregator); /* scratch */
 /* The length of the Helix root that starts `znode`; 0 if it is not this aggregator's znode. */
 size_t aggregator_root_length(const struct aggregator *aggregator, const char *znode);
@@ -248,12 +250,14 @@ enum ambari ambari_of_version(const char *version);
 enum ambari ambari_of_class(const struct buffer *sql_class);
 /* The start of the oldest window whose input is still safe to read. */
 int64_t oldest_fillable(const struct fill_rule *rule, int64_t now);
+/* The last time at which the window that starts here is safe to fill. */
+int64_t fillable_until(const struct fill_rule *rule, int64_t start);
 /* For the window from `start` to `end`. Only a log can show FILLABLE_NO_INPUT. */
 enum fillable window_fillable(const struct fill_rule *rule, int64_t start, int64_t end,
                               int64_t now);
 /* In scratch, with no semicolon. The aggregator must have `sums`. */
 const char *statement_for(const struct fill_rule *rule, enum ambari version, int64_t start);
-/* The aggregator that reads this one's table, or NULL. It comes later in the table of them. */
+/* The aggregator that reads what this one's statement writes, or NULL. It comes later. */
 const struct aggregator *aggregator_fed_by(const struct aggregator *aggregator);
 
 /* skeleton.c: the nodes under the Helix root. A collector that misses any deletes the root. */

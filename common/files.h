@@ -25,6 +25,15 @@ const char *path_resolved(const char *path);
 /* The process that a pid file names, in scratch, if it is alive or we cannot tell; or NULL. */
 const char *pid_file_holder(const char *path);
 
+/* saving.c: the files that ckpt-mend keeps, as the collector's user. */
+
+int file_append(const char *path, const char *bytes, size_t length); /* makes it if need be */
+/* A reader finds the old contents or the new, and never a part. */
+int file_replace(const char *path, const struct buffer *contents);
+int64_t file_size(const char *path); /* 0 where it cannot be told */
+/* The lock lasts until each copy of the descriptor is closed. EWOULDBLOCK if another holds it. */
+int file_lock(const char *path, int *descriptor);
+
 /* stream.c: a log, plain or gzipped. */
 
 /* A file that is held open, so that no renaming can take it from us. */

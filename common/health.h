@@ -57,3 +57,5 @@ bool each_window(const struct record *record, struct output *output);
 /* Sets the times of one window, and whether it can still be filled. */
 void record_set_window(struct record *record, const struct fill_rule *rule, int64_t start,
                        int64_t end);
+/* Sets the severity of a window from the log. `lost_at` counts if it can no longer be filled. */
+void judge_window(struct record *window, int64_t lost_at);

@@ -21,7 +21,6 @@ enum field {
 
 enum field_kind { KIND_TIME, KIND_DURATION, KIND_COUNT, KIND_WORD, KIND_TEXT };
 enum store { STORE_ZK, STORE_FILE };
-/* Where the log gives a window several fates, the first of these counts. */
 enum fate { FATE_DONE, FATE_DROPPED, FATE_UNKNOWN, FATE_PENDING, FATE_COUNT };
 /* These are numbered as the statuses of a Nagios plugin. */
 enum severity { SEVERITY_OK, SEVERITY_WARNING, SEVERITY_CRITICAL, SEVERITY_UNKNOWN };
@@ -166,6 +165,7 @@ struct run {
     enum fillable fillable;
     enum reason reason;
     const char *cause; /* from an index_intern(), or NULL */
+    int64_t since;     /* of a loss: when the log first showed it */
     bool is_old;       /* its fate was settled before the time that was asked about */
 };
 
@@ -179,6 +179,10 @@ void runs_add(struct runs *runs, struct run run);
 /* Puts them in order, and joins those that then adjoin or overlap. */
 void runs_sort(struct runs *runs);
 int64_t runs_count_windows(const struct runs *runs);
+/* The run that holds this time, or NULL. They have to be in order, with no overlap. */
+const struct run *runs_at(const struct runs *runs, int64_t time);
+/* Gives each time the run from the first of these lists that has one there, and frees the lists. */
+struct runs runs_overlay(struct runs *layers, size_t count);
 
 /* parse.c: one line of input. parse-text.c and parse-json.c have its two syntaxes. */
 

@@ -119,9 +119,10 @@ struct site {
     bool loaded;
     bool came_by_pipe; /* so no command can read its config a second time */
     struct setting store, zk, directory;
+    int64_t time_shift;  /* how early cluster-second stamps its rows */
     int64_t start_delay; /* NO_TIME, except for Ambari 2.5 and 2.6 */
     struct setting timing[AGGREGATOR_COUNT][FIELD_GROUP_BY - FIELD_INTERVAL + 1];
-    const char *pid_file, *log_file;           /* found when first needed */
+    const char *pid_file, *log_file; /* found when first needed */
     bool has_sought_pid_file, has_sought_log, lacks_log;
 };
 

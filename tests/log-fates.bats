@@ -91,7 +91,7 @@ fates() {
 }
 
 @test "a log that falls silent because all the frequent cycles hang asks for a restart" {
-    "$PYTHON" "$SUPPORT/play.py" 6:host-minute:0:ok 11:host-minute:5:head {61:host-hourly:0,121:host-hourly:60}:ok >played
+    "$PYTHON" "$SUPPORT/play.py" 6:host-minute:0:ok 11:host-minute:5:head {61:host-hourly:0,121:host-hourly:60,181:host-hourly:120}:ok >played
     try ckpt-log --now 2026-12-21T12:00Z played
     gives 1 '*' 'ckpt-log: host-minute: *the collector needs a restart'
 }
@@ -134,7 +134,7 @@ fates() {
 @test "a window whose input was never made is marked, in an outage and where cluster-second failed" {
     site .{host.aggregator,cluster.aggregator.second}.ttl=864000
     try_pipe 'ckpt-log -c . -o alias,reason,fillable one | grep -E "minute.restart|cluster-minute.failed" | LC_ALL=C sort | uniq -c'
-    gives 0 "$(lines '* 36 cluster-minute failed yes' '* 61 cluster-minute restart no-input' '* 2 cluster-minute restart yes' \
+    gives 0 "$(lines '* 36 cluster-minute failed yes' '* 59 cluster-minute restart no-input' '* 4 cluster-minute restart yes' \
         '* 59 host-minute restart no-input' '* 4 host-minute restart yes')"
 }
 
@@ -149,7 +149,7 @@ fates() {
 # mended NOW CYCLE...: the host tables that the mend file for these cycles writes to, in order.
 mended() {
     "$PYTHON" "$SUPPORT/play.py" "${@:2}" >played
-    { ckpt-log -c . --now "2026-12-21T$1Z" --from 2026-12-21T01:00Z played || true; } 2>/dev/null |
+    { ckpt-log -c . --now "2026-12-21T$1Z" --from 2026-12-21T01:00Z played || true; } 2>/dev/null | grep fate=dropped |
         { ckpt-sql -c . --now "2026-12-21T$1Z" --ambari 3 2>messages || true; } |
         grep -oP 'INTO METRIC_RECORD_\K[A-Z]+' | uniq | xargs
 }
@@ -170,12 +170,12 @@ mended() {
     grep -q 'left out 1 window of host-hourly.*change of interval' messages
 }
 
-@test "ckpt-log prints the end of an earlier interval only while its input is kept" {
+@test "each record names the changes of interval in its partition, while their input is kept" {
     local changed=$ODD/interval-changed.log.gz
-    try_pipe "ckpt-log --now 2027-03-11T04:45Z $changed | grep fate=done | ckpt-window -o alias,interval | sort -u"
-    gives 0 '*host-minute 120000*host-minute 300000*host-minute 600000' '*'
-    try_pipe "ckpt-log --now 2027-03-21T04:45Z $changed | grep -c fate=done"
-    gives 1 0 '*'
+    try_pipe "ckpt-log --now 2027-03-11T04:45Z -o partition,changed $changed | sort -u"
+    gives 0 $'*_0 cluster-minute:1804+([0-9])\n*_1 host-minute:1804+([0-9])' '*'
+    try_pipe "ckpt-log --now 2027-03-21T04:45Z -o changed $changed | sort -u"
+    gives 0 - '*'
 }
 
 @test "a rewind that does the windows again takes their loss back" {
@@ -236,4 +236,47 @@ fates_without() { EDIT=${1}d fates host-minute 6:host-minute:0:ok "${@:2}"; }
 @test "the End line of a later cycle is no evidence for one that failed" {
     same "$(fates_without '/00:11:00.*Exception/,/00:16:00.*Exception/' \
         11:host-minute:5:failed 16:host-minute:5:failed 21:host-minute:10:ok)" 'done dropped dropped done'
+}
+
+# odd NAME NOW OPTION...: what ckpt-log prints for a recorded log, at Ambari's cutoffs.
+odd() { ckpt-log --now "$2" "${@:3}" "$ODD/$1.log.gz" || (($? == 1)); }
+
+@test "a cycle that ran before its input was written left a hole, and the monitors are not blamed" {
+    try odd input-came-late 2027-06-01T20:00Z -o alias,fate,reason,fillable,start
+    gives 0 '*'
+    same "$(grep -v cluster-second <<<"$output")" \
+        "$(seq -f $'cluster-minute\tdropped\tbefore-input\tyes\t%.0f' 1811858400000 300000 1811872500000)"
+}
+
+@test "the slightly short rows of a healthy collector are no hole" {
+    try_pipe "ckpt-log --now 2027-06-03T03:03Z -o fate $ODD/healthy-but-short.log.gz | sort -u"
+    gives 0 pending
+}
+
+@test "an hour is a hole if it was made before minutes that are two intervals older than its end" {
+    same "$(fates host-hourly 61:host-hourly:0:ok 62:host-minute:50:ok)" 'done'
+    same "$(EDIT='s/Last Checkpoint is too old/Fine/' fates host-hourly 59:host-minute:50:ok 61:host-hourly:0:ok)" 'done'
+    same "$(EDIT='/HostAggregatorMinute: End/s/00:54:00 UTC/01:02:00 UTC/' fates host-hourly 54:host-minute:45:ok 61:host-hourly:0:ok)" 'dropped'
+}
+
+@test "0 rows for want of input that was lost are not blamed on the monitors" {
+    try odd stall 2027-06-01T06:23Z --all -o alias,fate,reason
+    gives 0 '*host-minute done input-lost*cluster-minute done input-lost*'
+    never_shows no-rows
+}
+
+@test "an hour whose minutes are all lost for good cannot be filled" {
+    try_pipe 'ckpt-log -o alias,start,fillable one | grep -m 3 host-hourly | cut -f2-'
+    gives 0 "$(lines '1797930000000 yes' {1797933600000,1797937200000}' no-input')"
+}
+
+@test "a cycle that was killed is not done" {
+    same "$(odd killed-cycle 2027-04-02T10:20Z --all -o alias,start,fate | grep -P 'host-minute\t180665(40|76)00000' | cut -f3)" \
+        "$(lines 'done' unknown)"
+}
+
+@test "the overdue cycles that begin within one second keep their order" {
+    "$PYTHON" "$SUPPORT/play.py" 1:host-minute:-5:ok 6:host-minute:0:ok 14:host-minute:{5:failed,5:ok,10:ok} 16:host-minute:10:ok >played
+    try ckpt-log --now 2026-12-21T00:17Z --all -o alias,fate played
+    same "$(grep host-minute <<<"$output" | uniq -c)" $'      4 host-minute\tdone'
 }

@@ -133,30 +133,6 @@ host-daily 1797984000000 1798070400000 86400000 dropped kept yes restarts 2 rest
     done
 }
 
-@test "a file that cannot be judged is status 2 with its cause, also beside one that can" {
-    local make cause
-    sed '/^2026-12-22 05:/,$d' one >well
-    while IFS='^' read -r make cause; do
-        bash -c "$make" >odd
-        try ckpt-log odd
-        gives 2 '*' "ckpt-log: cannot judge odd: *$cause*"
-        try ckpt-log well odd
-        gives 2 '*# incomplete: *' "ckpt-log: cannot judge odd: *$cause*"
-    done <<END
-cat $ODD/level-warn.log.gz^level WARN
-cat well && grep -m 1 -F 'is too old' one^level WARN
-grep -E 'Start agg|End agg' well^no whole cycle
-grep Started well^no whole cycle
-fold -w 80 well^folded
-fold -sw 160 well^folded
-cut -c 1-120 well^folded or cut
-tar -c well^tar file
-tar -cz well^tar file
-cat well && gzip <well^gzip joined to it
-gzip <well && cat well^plain text joined to it
-END
-}
-
 @test "the logs of two clusters are refused, and those of two collectors are not" {
     "$PYTHON" "$SUPPORT/outage.py" "$SOON" >east
     "$PYTHON" "$SUPPORT/outage.py" $((SOON + 20000)) >west
@@ -184,7 +160,7 @@ END
 @test "a terminal gets timelines, each hole with its cause, and a command that runs" {
     site
     try_terminal 80 'NO_COLOR=1 ckpt-log -c . one'
-    gives 1 $'AGGREGATOR *DONE DROPPED\nhost-minute *=x*=!*1470 *112\n*\nhost-hourly     Dec 22 09:00     3h  ! SQLTimeoutException: Operation timed out*restart: no cycle for 6h59m*On Ambari 3*'
+    gives 1 $'AGGREGATOR *DONE DROPPED\nhost-minute *=x*=!*1470 *112\n*\nhost-hourly     Dec 22 09:00     1h  ! SQLTimeoutException: Operation timed out*restart: no cycle for 6h59m*On Ambari 3*'
     (($(wc -L <<<"$output") <= 80))
     follows_advice
     grep -q '^UPSERT INTO METRIC_RECORD_DAILY_UUID' mend.sql
@@ -205,16 +181,6 @@ END
     fails 2 '*the input has no line of an aggregator*'
     try ckpt-log - < <(iconv -t UTF-16 one 2>/dev/null)
     fails 2 '*standard input: it is neither text in UTF-8 nor gzip*'
-}
-
-@test "a broken gzip is an error that names the file, and reaches the next tool" {
-    site
-    gzip -1 <one | head -c 300000 >short.gz
-    try ckpt-log short.gz
-    gives 2 '*# incomplete: ckpt-log failed' '*cannot judge short.gz: its gzip stream is cut short*'
-    { gzip -1 <one | head -c -8 && echo checksum; } >bad.gz
-    try_pipe 'ckpt-log bad.gz one | ckpt-sql -c . --ambari 3'
-    gives 2 '' '*cannot judge bad.gz: its gzip stream is broken*the input is incomplete*'
 }
 
 @test "logs of two zones with one name are refused" {

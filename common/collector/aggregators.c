@@ -30,7 +30,7 @@ const struct aggregator aggregators[AGGREGATOR_COUNT] = {
         .key = KEY_PREFIX "host.aggregator.hourly",
         .interval_seconds = 3600,
         .cutoff = {2, 2},
-        .input = {"METRIC_RECORD_MINUTE_UUID", "host.aggregator.minute.ttl", {7, 7}},
+        .input = {"METRIC_RECORD_MINUTE_UUID", "host.aggregator.minute.ttl", {7, 7}, "host-minute"},
         .sums = TOTALS,
     },
     {
@@ -44,7 +44,8 @@ const struct aggregator aggregators[AGGREGATOR_COUNT] = {
         .switch_key = KEY_PREFIX "host.aggregator.hourly",
         .interval_seconds = 86400,
         .cutoff = {1, 2},
-        .input = {"METRIC_RECORD_HOURLY_UUID", "host.aggregator.hourly.ttl", {30, 30}},
+        .input =
+            {"METRIC_RECORD_HOURLY_UUID", "host.aggregator.hourly.ttl", {30, 30}, "host-hourly"},
         .sums = TOTALS,
     },
     {
@@ -68,7 +69,8 @@ const struct aggregator aggregators[AGGREGATOR_COUNT] = {
         .key = KEY_PREFIX "cluster.aggregator.minute",
         .interval_seconds = 300,
         .cutoff = {2, 2},
-        .input = {"METRIC_AGGREGATE_UUID", "cluster.aggregator.second.ttl", {7, 3}},
+        .input =
+            {"METRIC_AGGREGATE_UUID", "cluster.aggregator.second.ttl", {7, 3}, "cluster-second"},
         .sums = AVERAGES("HOSTS_COUNT"),
     },
     {
@@ -80,7 +82,8 @@ const struct aggregator aggregators[AGGREGATOR_COUNT] = {
         .key = KEY_PREFIX "cluster.aggregator.hourly",
         .interval_seconds = 3600,
         .cutoff = {2, 2},
-        .input = {"METRIC_AGGREGATE_UUID", "cluster.aggregator.second.ttl", {7, 3}},
+        .input =
+            {"METRIC_AGGREGATE_UUID", "cluster.aggregator.second.ttl", {7, 3}, "cluster-second"},
         .sums = AVERAGES("HOSTS_COUNT"),
     },
     {
@@ -92,7 +95,10 @@ const struct aggregator aggregators[AGGREGATOR_COUNT] = {
         .key = KEY_PREFIX "cluster.aggregator.daily",
         .interval_seconds = 86400,
         .cutoff = {1, 2},
-        .input = {"METRIC_AGGREGATE_HOURLY_UUID", "cluster.aggregator.hourly.ttl", {365, 365}},
+        .input = {"METRIC_AGGREGATE_HOURLY_UUID",
+                  "cluster.aggregator.hourly.ttl",
+                  {365, 365},
+                  "cluster-hourly"},
         .sums = AVERAGES("METRIC_COUNT"),
     },
 };
@@ -120,6 +126,11 @@ const char *aggregators_listed(uint64_t set)
 bool is_aggregator_name(const char *name)
 {
     return aggregator_find(name) != NULL || same_in_any_case(name, "all");
+}
+
+size_t aggregator_partition(const struct aggregator *aggregator)
+{
+    return text_same(aggregator->partition, CLUSTER_PARTITION) ? 0 : 1;
 }
 
 const char *aggregator_cutoff_key(const struct aggregator *aggregator)

@@ -167,8 +167,9 @@ static bool find_message(const char *text, const char *from, const char *to, str
             continue;
         bool is_zero = line.at - text >= 3 && memcmp(line.at - 2, "0 ", 2) == 0 &&
                        !isdigit((unsigned char)line.at[-3]);
-        enum log_message message =
-            phrase->message == LOG_ROWS && is_zero ? LOG_NO_ROWS : phrase->message;
+        enum log_message message = phrase->message;
+        if (is_zero && (message == LOG_ROWS || message == LOG_AGGREGATES))
+            message = LOG_NO_ROWS;
         parsed->message = take(&line, phrase->text, phrase->length)
                               ? take_details(&line, message, parsed)
                               : LOG_CUT_SHORT;

@@ -62,8 +62,7 @@ ROW(REASON_BEHIND, "behind", "cycles are late or failing, though nothing is drop
     "find the cause in the collector's log", READ_LOG)
 /* Only the log shows these, for single windows. */
 ROW(REASON_FAILED, "failed", "its cycle failed")
-ROW(REASON_SLOW, "slow", "a cycle is taking very long",
-    "if it hangs, the collector needs a restart")
+ROW(REASON_SLOW, "slow", "a cycle is taking very long, or hangs", "check HBase")
 ROW(REASON_STUCK, "stuck", "its thread has died or hangs, so the collector needs a restart")
 ROW(REASON_RESTARTS, "restarts",
     "restarts keep it from running, as its first real cycle comes a whole "
@@ -78,5 +77,8 @@ ROW(REASON_AT_WORK, "at-work", "its cycle is still running")
 ROW(REASON_OTHER_COLLECTOR, "other-collector", "another collector's turn; add its log")
 ROW(REASON_HANDOVER, "handover", "it moved between collectors; add the other log")
 ROW(REASON_NOT_LOGGED, "not-logged", "no log shows it; add any missing file")
+ROW(REASON_BEFORE_INPUT, "before-input", "it was made before its input was written")
+ROW(REASON_INPUT_LOST, "input-lost", "its cycle wrote 0 rows, as its input was lost or late")
+ROW(REASON_FILLED, "filled", "ckpt-mend filled it")
 ROW(REASON_NO_ROWS, "no-rows", "cycles wrote 0 rows, so nothing was collected for them",
     "check that the monitors and sinks reach the collector")

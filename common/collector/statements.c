@@ -54,6 +54,11 @@ int64_t oldest_fillable(const struct fill_rule *rule, int64_t now)
     return window_boundary_from(oldest_input, rule->interval);
 }
 
+int64_t fillable_until(const struct fill_rule *rule, int64_t start)
+{
+    return subtract_clamped(add_clamped(start, rule->ttl), EXPIRY_MARGIN);
+}
+
 enum fillable window_fillable(const struct fill_rule *rule, int64_t start, int64_t end, int64_t now)
 {
     if (rule->aggregator->sums == NULL || !rule->uses_group_by)
@@ -79,13 +84,13 @@ const char *statement_for(const struct fill_rule *rule, enum ambari version, int
         " GROUP BY UUID",
         aggregator->enum_name, is_old ? end : end - SECOND, aggregator->sums,
         aggregator->input.name, is_old ? ">" : ">=", start, is_old ? "<=" : "<", end, end,
-        add_clamped(start, rule->ttl) - EXPIRY_MARGIN);
+        fillable_until(rule, start));
 }
 
 const struct aggregator *aggregator_fed_by(const struct aggregator *aggregator)
 {
-    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
-        if (text_same(aggregators[i].input.name, scratch_format("%s_UUID", aggregator->enum_name)))
+    for (size_t i = 0; i < AGGREGATOR_COUNT && aggregator->sums != NULL; i++)
+        if (text_same(aggregators[i].input.made_by, aggregator->short_name))
             return &aggregators[i];
     return NULL;
 }

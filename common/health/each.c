@@ -1,7 +1,11 @@
 /* The windows between a checkpoint and now, each with its fate. */
 #include "health.h"
 
-enum { EACH_MAX = 1000000 };
+enum {
+    EACH_MAX = 1000000,
+    /* An alarm that nobody can clear would hide the next one, so it ends by itself. */
+    LOSS_WARNS_FOR = HOUR,
+};
 
 /* Each window's record describes the cycle that takes that window, or drops it. */
 bool each_window(const struct record *record, struct output *output)
@@ -44,4 +48,17 @@ void record_set_window(struct record *record, const struct fill_rule *rule, int6
     int64_t oldest_kept = subtract_clamped(clock_now(), record_number(record, FIELD_TTL, 0));
     record_set(record, FIELD_INPUT, start < oldest_kept ? INPUT_EXPIRED : INPUT_KEPT);
     record_set(record, FIELD_FILLABLE, window_fillable(rule, start, end, clock_now()));
+}
+
+void judge_window(struct record *window, int64_t lost_at)
+{
+    bool is_past = record_number(window, FIELD_FILLABLE, FILLABLE_YES) != FILLABLE_YES &&
+                   subtract_clamped(clock_now(), lost_at) > LOSS_WARNS_FOR;
+    record_set(window, FIELD_SEVERITY, SEVERITY_OK);
+    if (is_past || record_reason(window) == REASON_OTHER_COLLECTOR)
+        return;
+    if (record_is(window, FIELD_FATE, FATE_DROPPED))
+        record_set(window, FIELD_SEVERITY, SEVERITY_WARNING);
+    else if (record_is(window, FIELD_FATE, FATE_UNKNOWN))
+        record_set(window, FIELD_SEVERITY, SEVERITY_UNKNOWN);
 }

@@ -54,6 +54,25 @@ static void check_cluster(struct fill *fill, const struct record *given)
             record_place(given));
 }
 
+static void note_change(struct fill_plan *plan, int64_t time)
+{
+    plan->changed = larger(plan->changed, window_boundary_from(time, plan->rule.interval));
+}
+
+/* The list is NAME:TIME, between commas. */
+static void note_changes(struct fill *fill, const char *list)
+{
+    for (char *rest = scratch_format("%s", list); rest != NULL;) {
+        char *digits = strsep(&rest, ",");
+        const struct aggregator *aggregator = aggregator_find(strsep(&digits, ":"));
+        int64_t time = 0;
+        if (aggregator == NULL || digits == NULL || !integer_parse(digits, strlen(digits), &time))
+            die(STATUS_USAGE, "bad changed '%.80s'; give the records as ckpt-log prints them",
+                list);
+        note_change(&fill->plans[aggregator_index(aggregator)], time);
+    }
+}
+
 void fill_add_record(struct fill *fill, const struct record *given)
 {
     check_cluster(fill, given);
@@ -64,9 +83,10 @@ void fill_add_record(struct fill *fill, const struct record *given)
         die(STATUS_USAGE, "a record is not a window's, with a fate, a start and an end; pipe in "
                           "ckpt-log, or ckpt-status --each");
     struct fill_plan *plan = plan_for(fill, given->aggregator);
-    int64_t interval = plan->rule.interval;
-    if (end - start != interval)
-        plan->changed = larger(plan->changed, window_boundary_from(end, interval));
+    if (end - start != plan->rule.interval)
+        note_change(plan, end);
+    if (record_has(given, FIELD_CHANGED))
+        note_changes(fill, record_text(given, FIELD_CHANGED));
     bool is_unknown = record_is(given, FIELD_FATE, FATE_UNKNOWN);
     if (!is_unknown && !record_is(given, FIELD_FATE, FATE_DROPPED))
         return;

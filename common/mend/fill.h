@@ -6,8 +6,8 @@
 /* One aggregator's windows. */
 struct fill_plan {
     struct fill_rule rule;
-    int64_t oldest;      /* the start of the first window whose input has not expired */
-    int64_t changed;     /* the start of the first window after all those of another interval */
+    int64_t oldest;  /* the start of the first window whose input has not expired */
+    int64_t changed; /* the start of the first window after all those of another interval */
     struct runs wanted, unknown;
     struct runs of[FILLABLE_COUNT]; /* by what becomes of them */
 };

@@ -1,20 +1,43 @@
-/* The claims that a walk makes about windows, and the choice between those that overlap. */
+/* The claims that a walk makes about windows. */
 #include "log-walk.h"
+
+/* The other host may be gone. Its cron has filled what it lost before these last hours. */
+enum { END_OF_TURN = 2 * HOUR };
+
+static enum claim kind_of(enum fate fate, enum reason reason)
+{
+    static const enum claim kinds[FATE_COUNT] = {[FATE_DONE] = CLAIM_DONE,
+                                                 [FATE_DROPPED] = CLAIM_DROPPED,
+                                                 [FATE_UNKNOWN] = CLAIM_UNKNOWN,
+                                                 [FATE_PENDING] = CLAIM_PENDING};
+    return reason == REASON_OTHER_COLLECTOR ? CLAIM_OTHERS : kinds[fate];
+}
+
+/* When the log first showed a loss: by the failure, by the restart, or by the cycle after it. */
+static int64_t loss_showed_at(const struct walk *walk, enum reason reason)
+{
+    if (reason == REASON_FAILED && walk->previous != NULL)
+        return larger(walk->previous->began, walk->previous->ended);
+    return walk->last_start_up != NO_TIME ? walk->last_start_up : walk->time;
+}
 
 void claim(struct walk *walk, int64_t start, int64_t end, enum fate fate, struct cause cause)
 {
     if (start >= end)
         return;
+    enum claim kind = kind_of(fate, cause.reason);
     struct run run = {
         .start = start,
         .end = end,
         .interval = walk->interval,
         .fate = fate,
         .reason = cause.reason,
-        .cause = index_intern(&walk->log->causes, cause.detail),
+        .cause = index_intern(&walk->log->texts, cause.detail),
         .is_old = walk->time < walk->from,
     };
-    runs_add(&walk->claims[fate], run);
+    if (kind == CLAIM_DROPPED || kind == CLAIM_UNKNOWN)
+        run.since = loss_showed_at(walk, cause.reason);
+    runs_add(&walk->claims[kind], run);
     walk->reached = larger(walk->reached, end);
 }
 
@@ -31,41 +54,21 @@ void claim_lost(struct walk *walk, int64_t start, int64_t end, enum fate fate, s
 
 void take_back_losses(struct walk *walk, int64_t time)
 {
-    for (enum fate fate = 0; fate < FATE_COUNT; fate++) {
-        struct runs *claims = &walk->claims[fate];
-        for (size_t i = 0; fate != FATE_DONE && i < claims->count; i++)
+    for (enum claim kind = 0; kind < CLAIM_COUNT; kind++) {
+        struct runs *claims = &walk->claims[kind];
+        for (size_t i = 0; kind != CLAIM_DONE && i < claims->count; i++)
             claims->items[i].end = smaller(claims->items[i].end, time);
     }
 }
 
-struct runs strongest_claims(struct walk *walk)
+void claim_end_of_turn(struct walk *walk, int64_t time, int64_t end)
 {
-    struct runs *claims = walk->claims;
-    struct runs chosen = {0};
-    size_t next[FATE_COUNT] = {0};
-    for (enum fate fate = 0; fate < FATE_COUNT; fate++)
-        runs_sort(&claims[fate]);
-    /* Each turn finds the strongest claim on `time`, and how far it stays the strongest. */
-    for (int64_t time = NO_TIME, until = 0; time != INT64_MAX; time = until) {
-        until = INT64_MAX;
-        for (enum fate fate = 0; fate < FATE_COUNT; fate++) {
-            while (next[fate] < claims[fate].count && claims[fate].items[next[fate]].end <= time)
-                next[fate]++;
-            if (next[fate] == claims[fate].count)
-                continue;
-            struct run run = claims[fate].items[next[fate]];
-            if (run.start > time) {
-                until = smaller(until, run.start);
-                continue;
-            }
-            until = smaller(until, run.end);
-            run.start = time;
-            run.end = until;
-            runs_add(&chosen, run);
-            break;
-        }
-    }
-    for (enum fate fate = 0; fate < FATE_COUNT; fate++)
-        free(claims[fate].items);
-    return chosen;
+    const struct moments *skipped = &walk->turns->skipped;
+    size_t before = count_before(skipped->items, skipped->count, sizeof(int64_t), time);
+    if (before == 0)
+        return;
+    /* The cycles of those hours did the windows that had just ended. */
+    int64_t start = skipped->items[before - 1] - END_OF_TURN - walk->interval;
+    claim(walk, window_start(larger(start, walk->log->first), walk->interval), end, FATE_UNKNOWN,
+          (struct cause){REASON_HANDOVER});
 }

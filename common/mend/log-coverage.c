@@ -39,8 +39,43 @@ static bool follows_outage(const struct log *log, size_t span)
            has_most_aggregators(log, after->first_starters);
 }
 
+static void find_reach(struct log *log)
+{
+    size_t kept = 0;
+    log->first = INT64_MAX;
+    for (size_t i = 0; i < log->span_count; i++) {
+        if (log->spans[i].is_void)
+            continue;
+        log->first = smaller(log->first, log->spans[i].first);
+        log->last = larger(log->last, log->spans[i].last);
+        log->spans[kept++] = log->spans[i];
+    }
+    log->span_count = kept;
+    /* With no date to go by, we ask about the day for which raw metrics are usually kept. */
+    if (kept == 0)
+        log->first = log->last = larger(subtract_clamped(clock_now(), DAY), 0);
+}
+
+/* A part that cannot be judged may also lie before the first span, or after the last. */
+static void reach_into_doubts(struct log *log)
+{
+    int64_t first = log->first;
+    for (const struct doubt *doubt = log->doubts; doubt < log->doubts + log->doubt_count; doubt++) {
+        if (doubt->is_stray || doubt->from <= larger(first - HORIZON, 0))
+            continue;
+        if (doubt->from < first) {
+            log->first = smaller(log->first, doubt->from);
+            array_add(log->gaps.items, log->gaps.count, doubt->from);
+        }
+        if (doubt->to == NO_TIME && doubt->from >= log->last - CLOCK_SLACK)
+            log->ends_in_doubt = true;
+    }
+}
+
 void find_gaps(struct log *log)
 {
+    find_reach(log);
+    reach_into_doubts(log);
     struct moments firsts = {0};
     struct moments lasts = {0};
     for (size_t i = 0; i < log->span_count; i++) {
@@ -79,7 +114,7 @@ int64_t first_interval(const struct log *log, const struct fill_rule *rule)
 static bool has_cycle_near(const struct cycles *cycles, int64_t time, int64_t reach,
                            uint64_t messages)
 {
-    for (size_t i = count_before(cycles->items, cycles->count, sizeof *cycles->items, time - reach);
+    for (size_t i = first_cycle_from(cycles, time - reach);
          i < cycles->count && cycles->items[i].began <= time + reach; i++)
         if ((cycles->items[i].messages & messages) != 0 || cycles->items[i].is_start_up)
             return true;
@@ -103,19 +138,24 @@ static void mark_start_ups(const struct log *log, struct cycles *cycles, int64_t
 {
     for (size_t i = 0; i < cycles->count; i++) {
         struct log_cycle *cycle = &cycles->items[i];
-        interval = cycle_has(cycle, LOG_WINDOW) ? cycle->end - cycle->start : interval;
+        if (cycle_has(cycle, LOG_WINDOW))
+            interval = cycle->end - cycle->start;
         cycle->is_start_up =
             cycle_has(cycle, LOG_SKIPPED) && is_start_up(log, cycles, cycle->began, interval);
     }
 }
 
 /* A cycle that is skipped has an owner elsewhere, which is at work or has a cycle nearby. */
-static void mark_unseen_turns(struct log *log, struct cycles *cycles, int64_t interval)
+static void mark_unseen_turns(struct log *log, struct cycles *cycles, struct turns *turns,
+                              int64_t interval)
 {
     int64_t busy_until = NO_TIME;
     for (size_t i = 0; i < cycles->count; i++) {
         struct log_cycle *cycle = &cycles->items[i];
-        interval = cycle_has(cycle, LOG_WINDOW) ? cycle->end - cycle->start : interval;
+        if (cycle_has(cycle, LOG_WINDOW))
+            interval = cycle->end - cycle->start;
+        if (cycle_is_real(cycle))
+            turns->last_own = larger(turns->last_own, cycle->began);
         if (cycle_is_real(cycle) || cycle->is_start_up)
             busy_until = cycle_is_over(cycle) ? cycle->ended : INT64_MAX;
         if (!cycle_has(cycle, LOG_SKIPPED) || cycle->is_start_up)
@@ -126,6 +166,7 @@ static void mark_unseen_turns(struct log *log, struct cycles *cycles, int64_t in
             !has_cycle_near(cycles, cycle->began, interval - 2 * (int64_t)STEP_JITTER,
                             BIT_RANGE(LOG_NO_CHECKPOINT, LOG_WINDOW));
         if (cycle->shows_unseen) {
+            array_add(turns->skipped.items, turns->skipped.count, cycle->began);
             array_add(log->unseen.items, log->unseen.count, cycle->began);
             array_add(log->unseen.items, log->unseen.count,
                       cycle->began + smaller(UNSEEN_LINGERS, 2 * interval));
@@ -139,7 +180,10 @@ void find_unseen_turns(struct log *log, const struct fill_rule rules[AGGREGATOR_
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         int64_t interval = first_interval(log, &rules[i]);
         mark_start_ups(log, &log->cycles[i], interval);
-        mark_unseen_turns(log, &log->cycles[i], interval);
+        mark_unseen_turns(log, &log->cycles[i], &log->turns[aggregator_partition(&aggregators[i])],
+                          interval);
     }
+    for (struct turns *turns = log->turns; turns < log->turns + PARTITION_COUNT; turns++)
+        sort_by_time(turns->skipped.items, turns->skipped.count, sizeof(int64_t));
     sort_by_time(log->unseen.items, log->unseen.count, sizeof(int64_t));
 }

@@ -4,18 +4,38 @@
 /* How many cycles, of all collectors, may start between the two parts of one. */
 enum { JOIN_LOOK_BACK = 16 };
 
-/* Of parts that begin in the same second, the one with the earlier messages comes first. */
+/* The checkpoint as the cycle found it or, where that line is missing, as it went on from. */
+static int64_t place_of(const struct log_cycle *cycle)
+{
+    return cycle->read != 0 ? cycle->read : cycle->start;
+}
+
+/*
+ * Dates have whole seconds, and the cycles that are overdue after a slow one all begin within one.
+ * Their order shows in the checkpoint, which only moves forward, and stays put only on a failure.
+ * Of the parts of one cycle, the one with the earlier messages comes first.
+ */
 static int compare_cycles(const void *first, const void *second)
 {
     const struct log_cycle *one = first;
     const struct log_cycle *other = second;
     if (one->began != other->began)
         return compare_numbers(one->began, other->began);
-    int order = __builtin_ctz(one->messages) - __builtin_ctz(other->messages);
-    order = order != 0 ? order : compare_numbers(one->start, other->start);
-    return order != 0 ? order : one->messages - other->messages;
+    const int64_t keys[][2] = {
+        {!one->ends_earlier, !other->ends_earlier},
+        {__builtin_ctz(one->messages), __builtin_ctz(other->messages)},
+        {place_of(one), place_of(other)},
+        {!cycle_has(one, LOG_FAILED), !cycle_has(other, LOG_FAILED)},
+        {one->start, other->start},
+        {one->messages, other->messages},
+    };
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return compare_numbers(keys[i][0], keys[i][1]);
+    return 0;
 }
 
+/* Of the copies of one cycle, the one that was read first is kept. */
 static void sort_and_drop_repeats(struct cycles *cycles)
 {
     size_t sorted = 1;
@@ -26,9 +46,13 @@ static void sort_and_drop_repeats(struct cycles *cycles)
         return;
     qsort(cycles->items, cycles->count, sizeof *cycles->items, compare_cycles);
     size_t kept = 1;
-    for (size_t i = 1; i < cycles->count; i++)
-        if (compare_cycles(&cycles->items[kept - 1], &cycles->items[i]) != 0)
+    for (size_t i = 1; i < cycles->count; i++) {
+        struct log_cycle *last = &cycles->items[kept - 1];
+        if (compare_cycles(last, &cycles->items[i]) != 0)
             cycles->items[kept++] = cycles->items[i];
+        else if (cycles->items[i].span < last->span)
+            *last = cycles->items[i];
+    }
     cycles->count = kept;
 }
 
@@ -43,43 +67,18 @@ void cycles_add(struct cycles *cycles, const struct log_cycle *cycle)
     cycles->items[cycles->count++] = *cycle;
 }
 
-/* False, with a time of 0, where no cycle has shown the zone's offset. */
-static bool make_absolute(const struct log *log, int64_t *time)
+void drop_void_cycles(struct log *log)
 {
-    int64_t zone = *time & (ZONES_MAX - 1);
-    int64_t offset = log->zones[zone].offset;
-    *time = offset != NO_TIME ? (*time - zone) / ZONES_MAX - offset : 0;
-    return offset != NO_TIME;
-}
-
-static void convert_cycles(struct log *log, struct cycles *cycles)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < cycles->count; i++) {
-        struct log_cycle cycle = cycles->items[i];
-        /* The rest of a cycle is of use without these two. */
-        make_absolute(log, &cycle.read);
-        make_absolute(log, &cycle.ended);
-        bool is_dated = make_absolute(log, &cycle.began) && make_absolute(log, &cycle.start) &&
-                        make_absolute(log, &cycle.end);
-        if (is_dated && (!cycle_has(&cycle, LOG_WINDOW) || cycle.end > cycle.start))
-            cycles->items[kept++] = cycle;
-    }
-    cycles->count = kept;
-}
-
-static void convert_spans(struct log *log)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < log->span_count; i++) {
-        struct span span = log->spans[i];
-        if (make_absolute(log, &span.first) && make_absolute(log, &span.last)) {
-            log->spans[kept++] = span;
-            log->first = kept > 1 ? smaller(log->first, span.first) : span.first;
-            log->last = larger(log->last, span.last);
+    for (struct cycles *cycles = log->cycles; cycles < log->cycles + AGGREGATOR_COUNT; cycles++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < cycles->count; i++) {
+            const struct log_cycle *cycle = &cycles->items[i];
+            const struct span *span = &log->spans[cycle->span];
+            if (!span->is_void && cycle->began >= span->first && cycle->began <= span->last)
+                cycles->items[kept++] = *cycle;
         }
+        cycles->count = kept;
     }
-    log->span_count = kept;
 }
 
 /* Whether the first message of `rest` could be the next that `head` printed. */
@@ -115,11 +114,12 @@ static struct log_cycle *head_of(const struct log *log, struct log_cycle *earlie
 {
     for (size_t back = 1; back <= count && back <= JOIN_LOOK_BACK; back++) {
         struct log_cycle *head = &earlier[count - back];
+        if (!continues(head, rest))
+            continue;
         /* A cycle can span a gap only while its query runs. Any other line is a later cycle's. */
-        if (continues(head, rest))
-            return cycle_is_real(rest) && moments_between(&log->gaps, head->began, rest->began)
-                       ? NULL
-                       : head;
+        if (cycle_is_real(rest) && moments_between(&log->gaps, head->began, rest->began))
+            return NULL;
+        return head;
     }
     return NULL;
 }
@@ -141,22 +141,29 @@ static void join_split_cycles(const struct log *log, struct cycles *cycles)
 
 void log_settle(struct log *log, const struct fill_rule rules[AGGREGATOR_COUNT])
 {
-    convert_spans(log);
+    convert_times(log);
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        sort_and_drop_repeats(&log->cycles[i]);
+    trim_spans(log);
+    drop_void_cycles(log);
     find_gaps(log);
-    for (struct cycles *cycles = log->cycles; cycles < log->cycles + AGGREGATOR_COUNT; cycles++) {
-        convert_cycles(log, cycles);
-        sort_and_drop_repeats(cycles);
-        join_split_cycles(log, cycles);
-        sort_and_drop_repeats(cycles);
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
+        join_split_cycles(log, &log->cycles[i]);
+        sort_and_drop_repeats(&log->cycles[i]);
     }
     find_unseen_turns(log, rules);
 }
 
 void log_free(struct log *log)
 {
-    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         free(log->cycles[i].items);
-    index_free(&log->causes);
+        free(log->fills[i].items);
+    }
+    for (size_t i = 0; i < PARTITION_COUNT; i++)
+        free(log->turns[i].skipped.items);
+    index_free(&log->texts);
+    free(log->doubts);
     free(log->spans);
     free(log->gaps.items);
     free(log->unseen.items);

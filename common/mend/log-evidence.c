@@ -27,7 +27,7 @@ static bool kept_its_checkpoint(const struct log_cycle *cycle)
 
 int64_t checkpoint_found(const struct log_cycle *cycle)
 {
-    if (cycle->read > 0 && !time_looks_like_seconds(cycle->read))
+    if (cycle->read > larger(cycle->began - HORIZON, 0))
         return cycle->read;
     if (cycle_has(cycle, LOG_WINDOW) && kept_its_checkpoint(cycle))
         return cycle->start;
@@ -160,6 +160,48 @@ bool log_has_gap_at_end(const struct walk *walk)
 bool partner_may_have_taken_over(const struct walk *walk)
 {
     return walk->restarts > 0 && walk->log->last_partner > walk->last_start_up;
+}
+
+static int64_t last_skipped(const struct turns *turns)
+{
+    return turns->skipped.count > 0 ? turns->skipped.items[turns->skipped.count - 1] : NO_TIME;
+}
+
+/* The last that any aggregator of the partition did was to leave a cycle to another collector. */
+bool turn_is_still_others(const struct walk *walk)
+{
+    return last_skipped(walk->turns) > larger(walk->turns->last_own, walk->last_start_up);
+}
+
+bool turn_has_come_over(const struct walk *walk)
+{
+    return walk->turns->last_own > last_skipped(walk->turns);
+}
+
+/* Another aggregator began a cycle at about this time and did its work, so HBase was answering. */
+static bool others_ran_at(const struct log *log, int64_t time)
+{
+    for (const struct cycles *own = log->cycles; own < log->cycles + AGGREGATOR_COUNT; own++)
+        for (size_t i = first_cycle_from(own, time - CLOCK_SLACK);
+             i < own->count && own->items[i].began <= time + CLOCK_SLACK; i++)
+            if (has_result(&own->items[i]) && !has_failed(&own->items[i]))
+                return true;
+    return false;
+}
+
+/*
+ * A restart costs windows, so this asks for two signs, which one burst of lost lines cannot both
+ * explain. Each step that it missed while the others ran is one. For a long interval, so is a
+ * cycle that never ended.
+ */
+bool thread_is_stuck(const struct walk *walk, int64_t due)
+{
+    int signs = last_cycle_is_unfinished(walk) && walk->interval > USUAL_ALLOWANCE ? 1 : 0;
+    for (int64_t step = due; signs < 2 && step + CLOCK_SLACK < walk->log->last;
+         step += larger(walk->interval, 2 * CLOCK_SLACK))
+        if (others_ran_at(walk->log, step))
+            signs++;
+    return signs >= 2;
 }
 
 /* It has printed no end, and no restart has ended it. */

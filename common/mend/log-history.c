@@ -12,6 +12,7 @@
  *   The windows behind a cycle that was skipped for a collector whose log we lack:
  *     the cycle before it was skipped too                 unknown, other-collector
  *     otherwise                                           unknown, handover
+ *   The last two hours of such a turn, once it has ended  unknown, handover
  */
 #include "log-walk.h"
 
@@ -24,9 +25,20 @@ static void settle_previous(struct walk *walk, const struct log_cycle *next)
     if (cycle == NULL || !cycle_has(cycle, LOG_WINDOW) || !did_its_window(walk->log, cycle, next))
         return;
     walk->time = larger(cycle->began, cycle->ended);
+    /* What cluster-second saves is no count of rows. Those that read its table show any lack. */
+    bool is_blank = cycle_has(cycle, LOG_NO_ROWS) && walk->rule->aggregator->sums != NULL;
     claim(walk, cycle->start, cycle->end, FATE_DONE,
-          (struct cause){cycle_has(cycle, LOG_NO_ROWS) ? REASON_NO_ROWS : REASON_NONE});
+          (struct cause){is_blank ? REASON_NO_ROWS : REASON_NONE});
     walk->checkpoint = cycle->end;
+    /* Dates are cut to whole seconds. With no End line, it had ended when the next one began. */
+    struct write write = {
+        .start = cycle->start,
+        .end = cycle->end,
+        .began = cycle->began,
+        .ended = (cycle->ended == 0 && next != NULL ? next->began : walk->time) + SECOND - 1,
+        .is_empty = cycle_has(cycle, LOG_NO_ROWS),
+    };
+    array_add(walk->history.writes.items, walk->history.writes.count, write);
 }
 
 /*
@@ -53,6 +65,8 @@ static void claim_passed_by(struct walk *walk, const struct log_cycle *cycle, in
               (struct cause){REASON_HANDOVER});
     else
         claim_lost(walk, walk->checkpoint, proven, FATE_DROPPED, why_moved(walk, cycle));
+    if (walk->last_unseen != NO_TIME)
+        claim_end_of_turn(walk, cycle->began, proven);
     if (proven < resume)
         claim_lost(walk, proven, resume, FATE_DROPPED, why_too_late(walk, cycle->began));
 }
@@ -113,10 +127,10 @@ static void take_unseen_turn(struct walk *walk, const struct log_cycle *cycle)
         settle_previous(walk, NULL);
     int64_t end = window_start(cycle->began, walk->interval) - walk->interval;
     walk->time = cycle->began;
-    walk->was_others_turn =
+    bool was_others_turn =
         walk->is_others_turn && cycle->began - walk->last_unseen < 2 * walk->interval;
     claim(walk, walk->reached, end, FATE_UNKNOWN,
-          (struct cause){walk->was_others_turn ? REASON_OTHER_COLLECTOR : REASON_HANDOVER});
+          (struct cause){was_others_turn ? REASON_OTHER_COLLECTOR : REASON_HANDOVER});
     walk->last_unseen = cycle->began;
     walk->is_others_turn = true;
 }
@@ -126,13 +140,13 @@ static void take_start_up(struct walk *walk, const struct log_cycle *cycle)
     if (is_another_restart(walk, cycle))
         walk->restarts++;
     walk->last_start_up = cycle->began;
-    walk->is_others_turn = walk->was_others_turn = false;
+    walk->is_others_turn = false;
 }
 
 static void take_cycle(struct walk *walk, const struct log_cycle *cycle)
 {
     if (cycle_has(cycle, LOG_NOT_SAVED) && cycle->began >= walk->from)
-        walk->warnings |= BIT(REASON_REFUSED);
+        walk->history.warnings |= BIT(REASON_REFUSED);
     if (cycle_is_real(cycle))
         take_real_cycle(walk, cycle);
     else if (cycle->shows_unseen)
@@ -150,6 +164,14 @@ static void claim_before_the_logs(struct walk *walk, const struct fill_rule *rul
           (struct cause){REASON_NOT_LOGGED});
 }
 
+/* Nothing tells how far a part that cannot be judged reaches, except that it took some time. */
+static int64_t time_to_judge_at(const struct log *log)
+{
+    if (log->ends_in_doubt)
+        return larger(clock_now(), log->last + HOUR);
+    return log->is_live ? larger(clock_now(), log->last) : log->last;
+}
+
 struct history history_of(struct log *log, const struct fill_rule *rule, int64_t from)
 {
     const struct cycles *cycles = &log->cycles[aggregator_index(rule->aggregator)];
@@ -158,8 +180,10 @@ struct history history_of(struct log *log, const struct fill_rule *rule, int64_t
     int64_t first = window_start(log->first, interval);
     struct walk walk = {
         .log = log,
+        .rule = rule,
+        .turns = &log->turns[aggregator_partition(rule->aggregator)],
+        .history = {.rule = *rule, .due = NO_TIME},
         .interval = interval,
-        .cutoff = rule->cutoff,
         .from = from,
         .time = INT64_MAX,
         .checkpoint = first,
@@ -175,6 +199,7 @@ struct history history_of(struct log *log, const struct fill_rule *rule, int64_t
     settle_previous(&walk, NULL);
     walk.time = INT64_MAX;
     if (rule->is_enabled)
-        claim_the_rest(&walk, log->is_live ? larger(clock_now(), log->last) : log->last);
-    return (struct history){strongest_claims(&walk), walk.warnings};
+        claim_the_rest(&walk, time_to_judge_at(log));
+    walk.history.runs = runs_overlay(walk.claims, CLAIM_COUNT);
+    return walk.history;
 }

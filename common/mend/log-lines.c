@@ -9,7 +9,8 @@ enum {
     ESCAPE = 0x1b,
     TAR_MARK_AT = 257,
     BINARY_SHOWS_IN = 64,
-    BARE_WARNINGS_MOST = 2
+    /* A file can begin with the end of one cycle of each aggregator, and end within another. */
+    PARTIAL_CYCLES_MOST = 2 * AGGREGATOR_COUNT,
 };
 
 #ifdef __x86_64__
@@ -40,7 +41,8 @@ __attribute__((target("avx2"))) static const char *skip_to_prefix(const char *at
 static const char *find_prefix(const char *at, const char *end)
 {
 #ifdef __x86_64__
-    at = __builtin_cpu_supports("avx2") ? skip_to_prefix(at, end) : at;
+    if (__builtin_cpu_supports("avx2"))
+        at = skip_to_prefix(at, end);
 #endif
     bool is_here = end - at >= PREFIX_LENGTH && memcmp(at, LOGGER_PREFIX, PREFIX_LENGTH) == 0;
     return is_here ? at : memmem(at, (size_t)(end - at), LOGGER_PREFIX, PREFIX_LENGTH);
@@ -105,6 +107,9 @@ static void take_lines(void *context, struct worker *worker, char *lines, size_t
             length > TAR_MARK_AT + strlen("ustar") && text_starts(lines + TAR_MARK_AT, "ustar");
         tally->is_binary =
             memchr(lines, '\0', length < BINARY_SHOWS_IN ? length : BINARY_SHOWS_IN) != NULL;
+        if (!tally->is_tar && !tally->is_binary && !scan->span.origin.is_stray &&
+            log_line_has_level(lines, length))
+            scan->log->has_entries = true;
     }
     tally->bytes += length;
     tally->has_gzip = tally->has_gzip || has_gzip;
@@ -119,27 +124,63 @@ static void take_lines(void *context, struct worker *worker, char *lines, size_t
     free(entries);
 }
 
-static const char *problem_in_tally(const struct tally *tally)
+/* Why no line of the file can be trusted, or NULL. */
+static const char *why_all_is_void(const struct tally *tally)
 {
     if (tally->is_tar)
         return "it is a tar file; unpack it, and name the logs";
     if (tally->is_binary && tally->lines == 0)
-        return "it is neither text in UTF-8 nor gzip; name the log itself";
-    if (tally->has_gzip)
-        return "it is plain text with gzip joined to it; name each file by itself";
-    if (tally->bare_warnings > 0 || tally->most_bare_warnings > BARE_WARNINGS_MOST)
-        return "it was written at the level WARN, which hides the cycles; set the level to INFO in "
-               "Ambari, move this file away, restart, and give ckpt-sql the range of time to fill";
+        return "it is neither text in UTF-8 nor gzip; unpack or convert it";
     /* A crash or a full disk can cut a line too, but not this many. */
     if (tally->cut_short > 1 && tally->cut_short > tally->windows / 10)
         return "its lines are folded or cut; name the original file";
+    /* The file before it may have left one cycle of each aggregator to be counted here. */
+    if (tally->dates > 0 && tally->whole_cycles <= AGGREGATOR_COUNT &&
+        tally->partial_cycles > PARTIAL_CYCLES_MOST)
+        return "it is an excerpt, with no whole cycle; name the whole log";
     return NULL;
 }
 
-const char *scan_file(struct scan *scan, struct held_file file)
+/* Takes back all that the file has added since the scan stood at `before`. */
+static void forget_file(struct scan *scan, const struct scan *before, size_t first_span)
 {
+    struct log *log = scan->log;
+    scan->bare = before->bare;
+    scan->last_date = before->last_date;
+    scan_finish(scan);
+    for (size_t i = first_span; i < log->span_count; i++) {
+        if (i == first_span && before->span.first != NO_TIME)
+            log->spans[i].last = before->span.last;
+        else
+            log->spans[i].is_void = true;
+    }
+    drop_void_cycles(log);
+}
+
+const char *scan_file(struct scan *scan, const char *path, struct held_file file)
+{
+    struct scan before = *scan;
+    size_t first_span = scan->log->span_count;
+    scan->path = path;
     scan->tally = (struct tally){0};
     const char *broken = stream_read(file, take_lines, scan);
-    return broken != NULL ? scratch_format("%s; name a complete copy of it", broken)
-                          : problem_in_tally(&scan->tally);
+    const char *problem = why_all_is_void(&scan->tally);
+    bool has_evidence = problem == NULL && scan->tally.dates > 0;
+    if (problem != NULL)
+        forget_file(scan, &before, first_span);
+    else if (broken != NULL)
+        problem = scratch_format("%s; use a complete copy of it", broken);
+    else if (scan->tally.has_gzip)
+        problem = "it is plain text with gzip joined to it; name each file by itself";
+    if (problem != NULL) {
+        scan_finish(scan);
+        doubt_add(scan, path, problem, scan->last_date);
+    }
+    if (has_evidence) {
+        scan->log->file_count++;
+        return NULL;
+    }
+    if (problem == NULL && scan->bare.path != NULL && scan->tally.lines > 0)
+        return LEVEL_IS_WARN;
+    return problem;
 }

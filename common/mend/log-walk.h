@@ -7,26 +7,30 @@
  *   log-history.c    which evidence gives which fate, as each cycle comes
  *   log-end.c        the same for the windows that no cycle has come to yet
  *   log-causes.c     the cause that goes with a loss
- *   log-claims.c     the claims, and the choice between them
+ *   log-claims.c     the claims
  */
 #pragma once
 
 #include "log.h"
 
+/* Where claims overlap, the first of these kinds counts. */
+enum claim { CLAIM_DONE, CLAIM_DROPPED, CLAIM_UNKNOWN, CLAIM_OTHERS, CLAIM_PENDING, CLAIM_COUNT };
+
 struct walk {
     struct log *log;
-    int64_t interval, cutoff, from;
-    struct runs claims[FATE_COUNT];
-    uint64_t warnings;
-    int64_t time;       /* when the claims that are now being made were settled */
-    int64_t checkpoint; /* where the last real cycle left it */
-    int64_t reached;    /* each window before this has a claim */
-    int doubled;        /* how many windows in a row were done twice */
+    const struct fill_rule *rule;
+    const struct turns *turns; /* of its partition, whose aggregators change hands together */
+    int64_t interval, from;
+    struct runs claims[CLAIM_COUNT];
+    struct history history;
+    int64_t time;                     /* when the claims that are now being made were settled */
+    int64_t checkpoint;               /* where the last real cycle left it */
+    int64_t reached;                  /* each window before this has a claim */
+    int doubled;                      /* how many windows in a row were done twice */
     const struct log_cycle *previous; /* that real cycle, or NULL */
     /* Since that cycle: */
     int64_t restarts, last_start_up, last_unseen;
-    bool is_others_turn;  /* our last cycle was skipped for a collector whose log we lack */
-    bool was_others_turn; /* and so was the one before it */
+    bool is_others_turn; /* our last cycle was skipped for a collector whose log we lack */
 };
 
 struct cause {
@@ -56,6 +60,9 @@ bool is_another_restart(const struct walk *walk, const struct log_cycle *start_u
 /* These weigh the time from the last real cycle to the end of the log. */
 bool log_has_gap_at_end(const struct walk *walk);
 bool partner_may_have_taken_over(const struct walk *walk);
+bool turn_is_still_others(const struct walk *walk);
+bool turn_has_come_over(const struct walk *walk);
+bool thread_is_stuck(const struct walk *walk, int64_t due);
 bool last_cycle_is_unfinished(const struct walk *walk);
 bool last_result_is_missing(const struct walk *walk);
 bool checkpoint_is_ahead(const struct walk *walk, int64_t now);
@@ -75,8 +82,8 @@ void claim(struct walk *walk, int64_t start, int64_t end, enum fate fate, struct
 void claim_lost(struct walk *walk, int64_t start, int64_t end, enum fate fate, struct cause cause);
 /* Takes back all claims from this time on, except those that a window was done. */
 void take_back_losses(struct walk *walk, int64_t time);
-/* Gives each window the strongest of its claims, and frees those. */
-struct runs strongest_claims(struct walk *walk);
+/* Claims the last hours of the other collector's turn, which had ended by `time`, up to `end`. */
+void claim_end_of_turn(struct walk *walk, int64_t time, int64_t end);
 
 /* log-end.c */
 

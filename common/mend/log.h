@@ -1,10 +1,12 @@
 /*
  * What is kept of the logs. Files come in any order, from several collectors, and some may be
  * missing. So each is first reduced to its cycles, which are then put in order of time, and judged.
+ * Whatever cannot be judged becomes a stretch of silence, whose windows are unknown.
  */
 #pragma once
 
 #include "files.h"
+#include "fills.h"
 #include "mend.h"
 
 /*
@@ -19,6 +21,9 @@ enum {
     CLOCK_SLACK = MINUTE, /* how far two clocks may differ, and how late a step may start */
 };
 
+/* No input is kept for this long. A date that is further from all the others had a wrong clock. */
+#define HORIZON (INT64_C(400) * DAY)
+
 struct zone {
     uint64_t name;  /* as in a log_date */
     int64_t offset; /* NO_TIME until some cycle shows it */
@@ -30,24 +35,45 @@ struct log_cycle {
     int64_t read;       /* the checkpoint that it found; 0 where the log does not show it */
     int64_t start, end; /* of its window; with no window, `start` is the checkpoint that it saved */
     const char *cause;  /* its innermost exception, or NULL */
+    uint32_t span;      /* the position of the span in which it began */
     uint16_t messages;  /* a bit for each log_message that it has */
-    bool is_start_up;   /* it was skipped because its collector had just started */
-    bool shows_unseen;  /* it was skipped in favour of a collector whose log we lack */
+    bool is_start_up : 1;  /* it was skipped because its collector had just started */
+    bool shows_unseen : 1; /* it was skipped in favour of a collector whose log we lack */
+    bool ends_earlier : 1; /* it is the end of one cycle, and the next began in the same second */
 };
+
+_Static_assert(LOG_OTHER <= 16, "a cycle has a bit for each of its messages");
 
 struct cycles {
     struct log_cycle *items;
     size_t count, room;
 };
 
+/* Where a file came from. */
+struct origin {
+    size_t folder; /* counts from 1; 0 for a file that was named */
+    bool is_stray; /* it lies in that folder, and is neither the log nor a numbered rotation */
+};
+
 /*
- * A stream is a file, with the rotations that follow it. A span is a part of a stream in which
- * time runs on without a jump.
+ * A stream is a file, with the rotations that follow it, up to any part that cannot be judged.
+ * A span is a part of a stream in which time runs on without a jump.
  */
 struct span {
     int64_t first, last;
     size_t stream;
+    struct origin origin;
     uint8_t first_starters; /* a bit for each aggregator that starts a cycle as it begins */
+    bool is_void;           /* nothing in it is evidence */
+};
+
+_Static_assert(AGGREGATOR_COUNT <= 8, "a set of aggregators fits in a byte");
+
+/* A file, or a part of one, that cannot be judged. */
+struct doubt {
+    const char *message; /* names the file, the cause and the next step */
+    int64_t from, to;    /* the dates on either side of it; NO_TIME where there is none */
+    bool is_stray;
 };
 
 /* A sorted list of times. */
@@ -59,21 +85,30 @@ struct moments {
 /* It starts zeroed, which makes its first zone UTC. */
 struct log {
     struct cycles cycles[AGGREGATOR_COUNT];
+    struct writes fills[AGGREGATOR_COUNT]; /* what ckpt-mend has done */
     uint8_t aggregators_seen;
     int64_t shortest_interval; /* 0 until a window has been seen */
     struct zone zones[ZONES_MAX];
     bool mixes_clusters;
     bool is_live; /* it is this host's own, so it ought to reach the present */
-    struct index causes;
+    bool has_entries, has_whole_cycle;
+    struct index texts; /* the causes, and the doubts' messages */
     size_t stream_count, file_count;
     struct span *spans;
     size_t span_count;
+    struct doubt *doubts;
+    size_t doubt_count;
 
     /* log_settle() fills these in. */
     int64_t first, last;
+    bool ends_in_doubt;    /* its newest part cannot be judged */
     struct moments gaps;   /* where a log ends or begins, and no other continues it */
     struct moments unseen; /* when a collector ran whose log we lack */
     int64_t last_partner;  /* when a second collector last showed, or NO_TIME */
+    struct turns {
+        struct moments skipped; /* cycles that were left to a collector whose log we lack */
+        int64_t last_own;       /* when the last real cycle began, or 0 */
+    } turns[PARTITION_COUNT];
 };
 
 #define RESULT_MESSAGES BIT_RANGE(LOG_ROWS, LOG_AGGREGATES)
@@ -96,45 +131,91 @@ static inline bool cycle_is_over(const struct log_cycle *cycle)
     return (cycle->messages & (CLOSING_MESSAGES | BIT(LOG_NO_CHECKPOINT) | BIT(LOG_FAILED))) != 0;
 }
 
-/* log-scan.c: the lines of one stream. */
+/* The position of the first cycle that began at this time or later. They have to be sorted. */
+static inline size_t first_cycle_from(const struct cycles *cycles, int64_t time)
+{
+    return count_before(cycles->items, cycles->count, sizeof *cycles->items, time);
+}
+
+/* log-scan.c: the lines of one file and its rotations. */
 
 /* What was seen in one file, which shows whether it can be judged. */
 struct tally {
     bool is_tar, is_binary, has_gzip;
-    size_t bytes, lines, windows, cut_short;
-    size_t bare_warnings, most_bare_warnings; /* in a row, with none of the INFO lines of a cycle */
+    size_t bytes, lines, dates, windows, cut_short, whole_cycles, partial_cycles;
+};
+
+/* Warnings of aggregators, with none of the INFO lines that a cycle prints around them. */
+struct bare_warnings {
+    const char *path; /* of the file with the first; NULL while there is none */
+    int64_t earliest; /* of the checkpoints that they name, or NO_TIME */
 };
 
 struct scan {
     struct log *log;
-    struct span span; /* its `first` is NO_TIME until a line has a date */
+    const char *path;
+    struct span span;   /* its `first` is NO_TIME until a line has a date */
+    int64_t last_date;  /* of a part that can be judged, or NO_TIME */
+    size_t first_doubt; /* the doubts from this one on have no date after them yet */
     struct tally tally;
-    bool has_whole_cycle;
+    struct bare_warnings bare;
+    uint8_t idle; /* a bit for each aggregator that is known to have no cycle at work */
     struct log_cycle open[AGGREGATOR_COUNT];
     int64_t window_starts[AGGREGATOR_COUNT]; /* in epoch milliseconds, for finding the zones */
     const char **wants_cause;                /* of the cycle whose stack trace this is, or NULL */
 };
 
-void scan_start(struct scan *scan, struct log *log);
+void scan_start(struct scan *scan, struct log *log, struct origin origin);
 void scan_message(struct scan *scan, const struct log_line *line);
 /* Takes the lines from one message up to the next, which count only after a failure. */
 void scan_stack_trace(struct scan *scan, const char *lines, const char *end);
+/* Ends the stream. Any lines that follow begin another. */
 void scan_finish(struct scan *scan);
+
+/* log-doubts.c: the parts that cannot be judged. */
+
+#define LEVEL_IS_WARN                                                                              \
+    "it was written at the level WARN, which hides the cycles; set the level to INFO in Ambari"
+
+void doubt_add(struct scan *scan, const char *path, const char *problem, int64_t from);
+/* Says each doubt that may be the cause of one of these unknown windows. They are sorted. */
+void doubts_mention(const struct log *log, const struct runs *unknown, struct output *output);
+/* Says them all, as the cause of a failure. */
+void doubts_report(const struct log *log, size_t first);
 
 /* log-lines.c */
 
-/* Reads and closes the file. Gives why it cannot be judged, with the next step; or NULL. */
-const char *scan_file(struct scan *scan, struct held_file file);
+/*
+ * Reads and closes the file, and notes any part that cannot be judged. Gives why none of it can,
+ * with the next step; or NULL.
+ */
+const char *scan_file(struct scan *scan, const char *path, struct held_file file);
 
 /* log-cycles.c */
 
 void cycles_add(struct cycles *cycles, const struct log_cycle *cycle);
+/* Forgets the cycles whose span is void, or no longer reaches to them. */
+void drop_void_cycles(struct log *log);
 /* Converts the times, puts the cycles in order, and joins those that were split. */
 void log_settle(struct log *log, const struct fill_rule rules[AGGREGATOR_COUNT]);
 void log_free(struct log *log);
 
+/* log-zones.c */
+
+int64_t local_time(struct log *log, struct log_date date);
+/* A cycle prints its window's start both as a date and in epoch milliseconds. */
+void learn_zone(struct log *log, struct log_date date, int64_t epoch);
+/* Makes every time absolute. What has a zone that cannot be told is void. */
+void convert_times(struct log *log);
+
+/* log-spans.c */
+
+/* Cuts from the spans what a wrong clock wrote, and what a stray file only repeats. */
+void trim_spans(struct log *log);
+
 /* log-coverage.c: where the logs may not tell the whole story. */
 
+/* Also sets how far the logs reach. The void spans are removed. */
 void find_gaps(struct log *log);
 void find_unseen_turns(struct log *log, const struct fill_rule rules[AGGREGATOR_COUNT]);
 size_t moments_between(const struct moments *moments, int64_t from, int64_t to);
@@ -144,17 +225,32 @@ int64_t first_interval(const struct log *log, const struct fill_rule *rule);
 /* log-history.c: what became of each window of one aggregator. */
 
 struct history {
-    struct runs runs;  /* in order, and with no overlap */
-    uint64_t warnings; /* a bit for each reason that calls for a step besides filling */
+    struct fill_rule rule;
+    struct runs runs;     /* in order, and with no overlap */
+    struct writes writes; /* of the cycles that did their windows */
+    struct runs voids;    /* the times for which its input was never made, and cannot be */
+    uint64_t warnings;    /* a bit for each reason that calls for a step besides filling */
+    int64_t due;          /* of its next cycle, or NO_TIME */
 };
 
+/* By its cycles alone. */
 struct history history_of(struct log *log, const struct fill_rule *rule, int64_t from);
+
+/* log-rows.c */
+
+/*
+ * Corrects the fates by what was written last, and by the input that this could read.
+ * `shift` is how early cluster-second stamps its rows.
+ */
+void histories_revise(struct history histories[AGGREGATOR_COUNT], const struct log *log,
+                      int64_t shift, int64_t from);
 
 /* log-advice.c: the sentences under the table. */
 
-/* How many of the dropped windows can be filled, and so on. */
+/* How many windows there are of each kind. */
 struct losses {
-    int64_t dropped[FILLABLE_COUNT], unknown;
+    int64_t dropped[FILLABLE_COUNT], unknown, filled;
+    int64_t to_fill; /* dropped or unknown, and not another collector's to fill */
 };
 
 void advise_on_filling(const struct losses *losses, struct settings *settings,

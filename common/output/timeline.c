@@ -15,13 +15,17 @@ struct row {
 struct timeline {
     struct row *rows;
     size_t count;
+    bool has_windows;
     int64_t start, end;
     int64_t counts[FATE_COUNT];
     struct index texts;
     struct terminal terminal;
 };
 
-static const char *const titles[FATE_COUNT] = {"DONE", "DROPPED", "UNKNOWN", "PENDING"};
+static const char *const titles[FATE_COUNT] = {[FATE_DONE] = "DONE",
+                                               [FATE_DROPPED] = "DROPPED",
+                                               [FATE_UNKNOWN] = "UNKNOWN",
+                                               [FATE_PENDING] = "PENDING"};
 
 static struct row *row_for(struct timeline *timeline, const struct record *record)
 {
@@ -34,51 +38,82 @@ static struct row *row_for(struct timeline *timeline, const struct record *recor
     return &timeline->rows[timeline->count - 1];
 }
 
+/* The run keeps only what chooses its sign, so that windows which look the same are one line. */
+static struct run run_of(const struct record *window)
+{
+    struct run run = {
+        .start = record_number(window, FIELD_START, 0),
+        .end = record_number(window, FIELD_END, 0),
+        .fate = (enum fate)record_number(window, FIELD_FATE, 0),
+    };
+    if (run.fate == FATE_DONE)
+        run.reason = record_reason(window);
+    if (run.fate == FATE_DROPPED && !record_is(window, FIELD_FILLABLE, FILLABLE_YES))
+        run.fillable = FILLABLE_EXPIRED;
+    if (run.reason == REASON_FILLED && record_is(window, FIELD_FILLABLE, FILLABLE_NO_INPUT))
+        run.fillable = FILLABLE_NO_INPUT;
+    return run;
+}
+
+static const char *words_for(const struct record *record)
+{
+    if (record_is(record, FIELD_HEALTH, HEALTH_OK))
+        return "up to date";
+    return record_text(record, record_has(record, FIELD_HEALTH) ? FIELD_HEALTH : FIELD_ERROR);
+}
+
 static void timeline_add(struct output *output, const struct record *record)
 {
-    struct timeline *timeline = output->rows =
-        output->rows != NULL ? output->rows : allocate(1, sizeof *timeline);
+    if (output->rows == NULL)
+        output->rows = allocate(1, sizeof(struct timeline));
+    struct timeline *timeline = output->rows;
     struct row *row = row_for(timeline, record);
-    const char *error = record_text(record, FIELD_ERROR);
     if (!record_has(record, FIELD_FATE)) {
-        const char *words =
-            record_has(record, FIELD_HEALTH) ? record_text(record, FIELD_HEALTH) : error;
-        row->words = index_intern(
-            &timeline->texts, record_is(record, FIELD_HEALTH, HEALTH_OK) ? "up to date" : words);
+        row->words = index_intern(&timeline->texts, words_for(record));
         return;
     }
-    struct run run = {record_number(record, FIELD_START, 0), record_number(record, FIELD_END, 0),
-                      .fate = (enum fate)record_number(record, FIELD_FATE, 0)};
-    run.reason = record_reason(record) == REASON_NO_ROWS ? REASON_NO_ROWS : REASON_NONE;
-    if (run.fate == FATE_DROPPED && !record_is(record, FIELD_FILLABLE, FILLABLE_YES))
-        run.fillable = FILLABLE_EXPIRED;
-    /* A hole goes by the cause of its first window. */
+    struct run run = run_of(record);
     const struct run *last = row->runs.count > 0 ? &row->runs.items[row->runs.count - 1] : NULL;
-    if (last != NULL && last->end == run.start && last->fate == run.fate &&
-        last->reason == run.reason)
+    if (run.reason == REASON_FILLED)
+        run.cause = run.fillable == FILLABLE_NO_INPUT ? "its fill found no input" : NULL;
+    /* A hole goes by the cause of its first window. */
+    else if (last != NULL && last->end == run.start && last->fate == run.fate &&
+             last->reason == run.reason)
         run.cause = last->cause;
-    else if (error != NULL)
-        run.cause = index_intern(&timeline->texts, error);
+    else
+        run.cause = index_intern(&timeline->texts, record_text(record, FIELD_ERROR));
     runs_add(&row->runs, run);
     row->counts[run.fate]++;
     timeline->counts[run.fate]++;
-    timeline->start = timeline->end > 0 ? smaller(timeline->start, run.start) : run.start;
-    timeline->end = larger(timeline->end, run.end);
+    timeline->start = timeline->has_windows ? smaller(timeline->start, run.start) : run.start;
+    timeline->end = timeline->has_windows ? larger(timeline->end, run.end) : run.end;
+    timeline->has_windows = true;
 }
 
 static char sign_of(const struct run *run)
 {
     static const char signs[FATE_COUNT] = {
         [FATE_DONE] = '=', [FATE_DROPPED] = '!', [FATE_UNKNOWN] = '?', [FATE_PENDING] = '.'};
-    return (char)(run->reason == REASON_NO_ROWS   ? '0'
-                  : run->fillable != FILLABLE_YES ? 'x'
-                                                  : signs[run->fate]);
+    if (run->reason == REASON_FILLED && run->fillable == FILLABLE_YES)
+        return '+';
+    if (run->reason != REASON_NONE)
+        return '0';
+    if (run->fillable != FILLABLE_YES)
+        return 'x';
+    return signs[run->fate];
+}
+
+static enum severity colour_of(const struct row *row)
+{
+    if (row->counts[FATE_DROPPED] > 0)
+        return SEVERITY_CRITICAL;
+    return row->counts[FATE_UNKNOWN] > 0 ? SEVERITY_UNKNOWN : SEVERITY_OK;
 }
 
 /* Where several runs share a place on the line, the one that matters most is shown. */
 static const char *line_of(const struct timeline *timeline, const struct row *row, int width)
 {
-    static const char by_weight[] = " =.0?x!";
+    static const char by_weight[] = " =+.0?x!";
     char *line = scratch_format("%-*s", width, row->words != NULL ? row->words : "");
     __int128 whole = (__int128)timeline->end - timeline->start;
     for (size_t i = 0; i < row->runs.count; i++) {
@@ -108,7 +143,7 @@ static void print_timelines(const struct timeline *timeline)
             buffer_format(&headings, "%*s", COUNT_WIDTH, titles[fate]);
     int width = (int)larger(
         (int64_t)timeline->terminal.width - NAME_WIDTH - (int64_t)headings.length, TIMELINE_LEAST);
-    const char *span = timeline->end > 0 ? readable_span(timeline->start, timeline->end) : "";
+    const char *span = timeline->has_windows ? readable_span(timeline->start, timeline->end) : "";
     print_styled(&timeline->terminal, STYLE_HEADING,
                  scratch_format("%-*s%-*.*s%s", NAME_WIDTH, "AGGREGATOR", width, width, span,
                                 buffer_to_scratch(&headings)));
@@ -117,19 +152,16 @@ static void print_timelines(const struct timeline *timeline)
     for (const struct row *row = timeline->rows; row < timeline->rows + timeline->count; row++) {
         print_place(timeline, row, &place);
         buffer_format(&unwritten, "%-*s", NAME_WIDTH, row->aggregator->short_name);
-        print_styled(&timeline->terminal,
-                     row->counts[FATE_DROPPED] > 0   ? SEVERITY_CRITICAL
-                     : row->counts[FATE_UNKNOWN] > 0 ? SEVERITY_UNKNOWN
-                                                     : SEVERITY_OK,
-                     line_of(timeline, row, width));
+        print_styled(&timeline->terminal, colour_of(row), line_of(timeline, row, width));
         for (enum fate fate = 0; fate < FATE_COUNT; fate++)
             if (timeline->counts[fate] > 0 || fate == FATE_DROPPED)
                 buffer_format(&unwritten, "%*" PRId64, COUNT_WIDTH, row->counts[fate]);
         buffer_add_byte(&unwritten, '\n');
     }
-    if (timeline->end > 0)
-        print_wrapped("= done, ! dropped, x cannot be filled, ? unknown, . pending, 0 no rows",
-                      ", ", ",\n", 0, timeline->terminal.width);
+    if (timeline->has_windows)
+        print_wrapped(
+            "= done, + filled, ! dropped, x cannot be filled, ? unknown, . pending, 0 no rows",
+            ", ", ",\n", 0, timeline->terminal.width);
 }
 
 /* A Java class goes without its package, and the whole is cut to the width. */
@@ -184,8 +216,9 @@ static void timeline_print(struct output *output)
     struct timeline *timeline = output->rows;
     timeline->terminal = terminal_of_output();
     print_timelines(timeline);
-    for (enum fate fate = FATE_DROPPED; fate <= FATE_COUNT; fate++)
-        print_holes(timeline, fate % FATE_COUNT);
+    static const enum fate worst_first[] = {FATE_DROPPED, FATE_UNKNOWN, FATE_PENDING, FATE_DONE};
+    for (size_t i = 0; i < COUNT(worst_first); i++)
+        print_holes(timeline, worst_first[i]);
     print_sentences(output, timeline->rows[0].place != timeline->rows[timeline->count - 1].place);
     for (size_t i = 0; i < timeline->count; i++)
         free(timeline->rows[i].runs.items);

@@ -6,7 +6,7 @@
 #define VERSION_3_FIELDS                                                                           \
     (BIT(FIELD_REASON) | BIT(FIELD_SEVERITY) | BIT(FIELD_FILLABLE) |                               \
      BIT_RANGE(FIELD_SAFE_FROM, FIELD_SAFE_UNTIL) | BIT(FIELD_START_DELAY) | BIT(FIELD_PID_FILE))
-#define VERSION_4_FIELDS (BIT(FIELD_SAFE_TTL) | BIT(FIELD_GROUP_BY))
+#define VERSION_4_FIELDS (BIT(FIELD_CHANGED) | BIT(FIELD_SAFE_TTL) | BIT(FIELD_GROUP_BY))
 #define FIELDS_AFTER_VERSION_2 (VERSION_3_FIELDS | VERSION_4_FIELDS)
 
 /* A whole path says where to look, too. */
@@ -98,7 +98,8 @@ bool draft_add(struct draft *draft, enum field field, const char *key, const cha
     if (field == FIELD_COUNT)
         return add_tag(draft, key, value);
     /* Tags are printed after the answers, so one of these that comes out of order is a tag. */
-    uint64_t newer = draft->is_printed ? BIT(field) & (VERSION_2_FIELDS | FIELDS_AFTER_VERSION_2) : 0;
+    uint64_t newer =
+        draft->is_printed ? BIT(field) & (VERSION_2_FIELDS | FIELDS_AFTER_VERSION_2) : 0;
     if ((newer & FIELDS_AFTER_VERSION_2) == 0 || field >= draft->likely) {
         if ((draft->seen & BIT(field)) != 0)
             return fault_set(

@@ -5,7 +5,7 @@ static bool are_alike(const struct run *one, const struct run *other)
 {
     return one->interval == other->interval && one->fate == other->fate &&
            one->fillable == other->fillable && one->reason == other->reason &&
-           one->cause == other->cause && one->is_old == other->is_old;
+           one->cause == other->cause && one->since == other->since && one->is_old == other->is_old;
 }
 
 void runs_add(struct runs *runs, struct run run)
@@ -37,4 +37,42 @@ int64_t runs_count_windows(const struct runs *runs)
     for (size_t i = 0; i < runs->count; i++)
         count += windows_touched(runs->items[i].start, runs->items[i].end, runs->items[i].interval);
     return count;
+}
+
+const struct run *runs_at(const struct runs *runs, int64_t time)
+{
+    size_t begun = count_before(runs->items, runs->count, sizeof *runs->items, time + 1);
+    return begun > 0 && runs->items[begun - 1].end > time ? &runs->items[begun - 1] : NULL;
+}
+
+struct runs runs_overlay(struct runs *layers, size_t count)
+{
+    struct runs chosen = {0};
+    size_t *next = allocate(count, sizeof *next);
+    for (size_t i = 0; i < count; i++)
+        runs_sort(&layers[i]);
+    /* Each turn finds the uppermost run at `time`, and how far it stays the uppermost. */
+    for (int64_t time = NO_TIME, until = 0; time != INT64_MAX; time = until) {
+        until = INT64_MAX;
+        for (size_t i = 0; i < count; i++) {
+            while (next[i] < layers[i].count && layers[i].items[next[i]].end <= time)
+                next[i]++;
+            if (next[i] == layers[i].count)
+                continue;
+            struct run run = layers[i].items[next[i]];
+            if (run.start > time) {
+                until = smaller(until, run.start);
+                continue;
+            }
+            until = smaller(until, run.end);
+            run.start = time;
+            run.end = until;
+            runs_add(&chosen, run);
+            break;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        free(layers[i].items);
+    free(next);
+    return chosen;
 }

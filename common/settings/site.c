@@ -9,6 +9,7 @@
 #define DIRECTORY_KEY KEY_PREFIX "aggregator.checkpoint.dir"
 #define FILE_STORE_KEY KEY_PREFIX "service.distributed.collector.mode.disabled"
 #define GROUP_BY_KEY KEY_PREFIX "service.use.groupBy.aggregators"
+#define TIME_SHIFT_KEY KEY_PREFIX "service.cluster.aggregator.timeshift.adjustment"
 #define WHITE_SPACE " \t\r\n"
 
 /* With no config, the same code runs over an empty one. */
@@ -162,6 +163,12 @@ static int64_t read_start_delay(const struct source *source)
         .number;
 }
 
+static int64_t read_time_shift(const struct source *source)
+{
+    int64_t shift = read_number(source, TIME_SHIFT_KEY, VALUE_INTEGER, 90 * SECOND).number;
+    return larger(smaller(shift, DAY), -DAY);
+}
+
 static void check_keys(const struct source *source)
 {
     bool is_ams_site = false;
@@ -199,6 +206,7 @@ void site_load(struct site *site)
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         read_timing(&source, &aggregators[i], site);
     site->start_delay = read_start_delay(&source);
+    site->time_shift = read_time_shift(&source);
     site->zk = read_quorum(&source);
     site->directory = read_directory(&source);
     /* Ambari 2.4 has no quorum key, and no ZooKeeper store. */

@@ -9,7 +9,8 @@ void tool_open_judged(struct tool *tool, uint64_t needs)
                 shows_each                           ? &timeline_view
                 : tool->judging.moment == AT_RESTART ? &restart_view
                                                      : &status_view);
-    tool_open_input(tool, needs | CYCLE_NEEDS | (shows_each ? BIT(FIELD_TTL) | BIT(FIELD_GROUP_BY) : 0));
+    tool_open_input(tool,
+                    needs | CYCLE_NEEDS | (shows_each ? BIT(FIELD_TTL) | BIT(FIELD_GROUP_BY) : 0));
 }
 
 static void answer_each(struct tool *tool, const struct record *record)

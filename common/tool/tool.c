@@ -15,6 +15,16 @@ static void occupy_closed_streams(void)
             die(STATUS_USAGE, "a standard stream is closed; redirect it to /dev/null");
 }
 
+/* A log may be JSON too, and may lie in the same folder as the config. */
+static bool is_config(const struct manual *manual, const char *operand)
+{
+    if (text_ends(operand, ".xml"))
+        return true;
+    if (manual->operands == FILES || is_aggregator_name(operand))
+        return false;
+    return text_ends(operand, ".json") || !file_is_missing(path_join(operand, "ams-site.xml"));
+}
+
 void tool_start(struct tool *tool, const struct manual *manual, int argc, char **argv)
 {
     struct options *options = &tool->options;
@@ -35,9 +45,7 @@ void tool_start(struct tool *tool, const struct manual *manual, int argc, char *
         die_of_misuse("'%.80s' is not an option, and records come on standard input", first);
 
     for (char **operand = options->operands; *operand != NULL; operand++)
-        if (text_ends(*operand, ".xml") || text_ends(*operand, ".json") ||
-            (manual->operands != FILES && !file_is_missing(path_join(*operand, "ams-site.xml")) &&
-             !is_aggregator_name(*operand)))
+        if (is_config(manual, *operand))
             die_of_misuse("%.200s is a config, and each config needs its own -c", *operand);
 
     clock_tick();

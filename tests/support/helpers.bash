@@ -47,10 +47,10 @@ try_pipe() { try dash -c "$1"; }
 
 try_terminal() { try env TERM=xterm "$PYTHON" "$SUPPORT/terminal.py" "$1" dash -c "$2"; }
 
-# gives STATUS OUTPUT [ERRORS]: the last two are glob patterns. A tab is written as a blank.
+# gives STATUS OUTPUT [ERRORS]: each is a glob pattern. A tab is written as a blank.
 gives() {
     # shellcheck disable=SC2053 # they are patterns
-    [[ $status == "$1" && ${output//$'\t'/ } == $2 && $stderr == ${3-} ]] && return
+    [[ $status == $1 && ${output//$'\t'/ } == $2 && $stderr == ${3-} ]] && return
     printf '%s\n' "wanted status $1, output and errors:" "$2" "${3-}" \
         "got status $status, output and errors:" "${output//$'\t'/ }" "$stderr" >&2
     return 1

@@ -1,0 +1,28 @@
+/* The record of what ckpt-mend has filled, which lies beside the collector's log. */
+#pragma once
+
+#include "collector.h"
+
+#define FILLS_FILE_NAME "ckpt-mend.fills"
+
+/* One statement that succeeded, in a cycle or in a fill. It reads as it begins. */
+struct write {
+    int64_t start, end; /* of its window */
+    int64_t began, ended;
+    bool is_fill;
+    bool is_empty; /* it wrote no row */
+};
+
+struct writes {
+    struct write *items;
+    size_t count;
+};
+
+/* fills.c */
+
+/* Adds the fills that this folder records. A line that is damaged is passed over. */
+void fills_load(const char *directory, struct writes fills[AGGREGATOR_COUNT]);
+/* Gives 0 or an errno value. */
+int fills_append(const char *directory, const struct aggregator *aggregator, struct write fill);
+/* Sorts them by window, and keeps for each the one whose rows the table now holds. */
+void writes_keep_last(struct writes *writes);
