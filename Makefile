@@ -88,7 +88,10 @@ install: all
 	install -m 644 docs/man/*.1 "$(DESTDIR)$(MANDIR)/man1"
 	install -m 644 docs/man/*.7 "$(DESTDIR)$(MANDIR)/man7"
 	install -m 644 docs/runbooks/*.md docs/runbooks/*.yml "$(DESTDIR)$(DOCDIR)"
-	install -m 755 docs/runbooks/*.sh "$(DESTDIR)$(DOCDIR)"
+	for example in ckpt.cron nrpe.cfg; do \
+		sed 's|/usr/local/bin|$(BINDIR)|g; s|=/usr/bin:/usr/bin:|=/usr/bin:|' docs/runbooks/$$example | \
+		install -m 644 /dev/stdin "$(DESTDIR)$(DOCDIR)/$$example" || exit; \
+	done
 	install -m 644 completions/_ckpt "$(DESTDIR)$(ZSHDIR)"
 	for name in $(NAMES); do \
 		install -m 644 completions/ckpt.bash "$(DESTDIR)$(BASHDIR)/$$name" && \

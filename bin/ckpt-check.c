@@ -6,7 +6,7 @@ static const struct manual manual = {
     .usage = "[OPTION...] < RECORDS",
     .summary = "Turn ckpt-status or ckpt-log into a Nagios result or Prometheus metrics.",
     .examples = "ckpt-status | ckpt-check\n"
-                "ckpt-log --from now-1d | ckpt-check\n"
+                "ckpt-log | ckpt-check\n"
                 "ckpt-status | ckpt-check --prometheus > ckpt.prom.new",
     .options = USUAL_OPTIONS | BIT(OPTION_GRACE) | BIT(OPTION_PROMETHEUS),
 };
@@ -21,6 +21,8 @@ int main(int argc, char **argv)
     /* Each record is judged again, by our own clock, since it may have been saved long ago. */
     for (struct record record; input_next(&tool.input, &record); scratch_clear()) {
         if (record_has(&record, FIELD_FATE) && !record_has(&record, FIELD_CHECKPOINT)) {
+            if (!record_has(&record, FIELD_SEVERITY))
+                judge_window(&record, clock_now());
             monitor_add_window(monitor, &record);
             continue;
         }

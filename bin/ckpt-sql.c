@@ -16,17 +16,9 @@ int main(int argc, char **argv)
 {
     struct tool tool = {0};
     tool_start(&tool, &manual, argc, argv);
-    struct fill *fill = fill_open(&tool.settings, option_value(&tool.options, OPTION_AMBARI),
-                                  option_is_on(&tool.options, OPTION_ALL_UNKNOWN));
-    char **operands = tool.options.operands;
-    if (operands[0] != NULL && !(text_same(operands[0], "-") && operands[1] == NULL)) {
-        fill_add_range(fill, operands);
-    } else {
-        input_open(&tool.input, &tool.settings, &tool.output, &manual, NAMES, AS_GIVEN);
-        for (struct record record; input_next(&tool.input, &record); scratch_clear())
-            fill_add_record(fill, &record);
-    }
-    if (!tool.input.had_fault)
+    bool with_unknown = option_is_on(&tool.options, OPTION_ALL_UNKNOWN);
+    struct fill *fill = fill_open(&tool.settings, with_unknown ? FILL_UNKNOWN_TOO : FILL_DROPPED);
+    if (tool_read_windows(&tool, fill))
         fill_print(fill);
     program_exit();
 }

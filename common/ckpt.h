@@ -9,6 +9,7 @@
 #include "collector.h"
 #include "record.h"
 #include "files.h"
+#include "process.h"
 #include "zk.h"
 #include "settings.h"
 #include "output.h"

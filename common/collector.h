@@ -244,7 +244,13 @@ struct fill_rule {
     const char *problem; /* why the config cannot give one of them, which then has its default */
 };
 
-extern const char *const why_not_fillable[FILLABLE_COUNT];
+struct fillable_spec {
+    const char *why_not;
+    bool gets_statement;
+    bool can_feed; /* it was a window of today's tables, so those that it feeds can be redone */
+};
+
+extern const struct fillable_spec fillable_specs[FILLABLE_COUNT];
 
 enum ambari ambari_of_version(const char *version);
 enum ambari ambari_of_class(const struct buffer *sql_class);
@@ -259,6 +265,18 @@ enum fillable window_fillable(const struct fill_rule *rule, int64_t start, int64
 const char *statement_for(const struct fill_rule *rule, enum ambari version, int64_t start);
 /* The aggregator that reads what this one's statement writes, or NULL. It comes later. */
 const struct aggregator *aggregator_fed_by(const struct aggregator *aggregator);
+
+/* phoenix.c */
+
+struct runner_command {
+    const char *words[8]; /* ending in NULL */
+};
+
+/* The first two may be NULL. The file's name has to end in .sql. The words may be in scratch. */
+struct runner_command runner_command(const char *java_home, const char *heap, const char *address,
+                                     const char *file);
+/* Whether the line is the one that ends a statement. */
+bool runner_count_parse(const char *line, int64_t *rows);
 
 /* skeleton.c: the nodes under the Helix root. A collector that misses any deletes the root. */
 

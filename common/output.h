@@ -121,6 +121,14 @@ void sql_open(void);
 void sql_comment(const char *text);
 void sql_statement(const char *statement);
 
+/* progress.c */
+
+/* In place of output_open(). Gives whether a person is watching. */
+bool progress_open(void);
+/* One line on a terminal, which the next call replaces. */
+void progress_show(const char *text);
+void sentence_print(const char *sentence);
+
 /* monitor.c: one result for all the records, from nagios.c or prometheus.c. */
 
 /* The result is printed, and sets the exit status, when the program exits for any reason. */

@@ -23,7 +23,13 @@ enum field_kind { KIND_TIME, KIND_DURATION, KIND_COUNT, KIND_WORD, KIND_TEXT };
 enum store { STORE_ZK, STORE_FILE };
 enum fate { FATE_DONE, FATE_DROPPED, FATE_UNKNOWN, FATE_PENDING, FATE_COUNT };
 /* These are numbered as the statuses of a Nagios plugin. */
-enum severity { SEVERITY_OK, SEVERITY_WARNING, SEVERITY_CRITICAL, SEVERITY_UNKNOWN };
+enum severity {
+    SEVERITY_OK,
+    SEVERITY_WARNING,
+    SEVERITY_CRITICAL,
+    SEVERITY_UNKNOWN,
+    SEVERITY_COUNT
+};
 enum input_fate { INPUT_KEPT, INPUT_EXPIRED };
 
 /* A state is a health too, with the same number and word. */
@@ -173,6 +179,11 @@ struct runs {
     struct run *items;
     size_t count;
 };
+
+static inline struct run run_between(int64_t start, int64_t end, int64_t interval)
+{
+    return (struct run){.start = start, .end = end, .interval = interval};
+}
 
 /* Joins the run to the last one where it can. An empty run is passed over. */
 void runs_add(struct runs *runs, struct run run);

@@ -1,6 +1,7 @@
 /* Where a record's settings come from: options, the environment, the config and defaults. */
 #pragma once
 
+#include "process.h"
 #include "record.h"
 #include "zk.h"
 
@@ -55,6 +56,7 @@ const char *option_origin(const struct options *options, enum option_id id);
 /* These die on a bad value, and give `missing` where there is none. */
 int option_choice(const struct options *options, enum option_id id, int missing);
 int64_t option_duration(const struct options *options, enum option_id id, int64_t missing);
+int64_t option_timeout(const struct options *options, enum option_id id, int64_t missing);
 int64_t time_or_die(const char *origin, const char *text);
 int64_t option_time(const struct options *options, enum option_id id, int64_t missing);
 
@@ -149,6 +151,13 @@ const char *site_jar(const struct site *site); /* NULL unless it is on this host
 const char *site_script_value(const struct site *site, const char *marker);
 /* `missing` where the file lacks the key, and NULL where there is no file or no usable value. */
 const char *site_hbase_value(const struct site *site, const char *key, const char *missing);
+
+/* phoenix.c: how the collector's statements are run on its host. Texts are in scratch. */
+
+/* The collector's user, who owns its config. False where that is root, or cannot be told. */
+bool site_owner(const struct site *site, struct account *owner);
+const char *site_phoenix_address(const struct site *site); /* QUORUM:PORT:PARENT, or NULL */
+struct runner_command site_runner(const struct site *site, const char *address, const char *file);
 
 /* settings.c */
 

@@ -1,7 +1,7 @@
 /* What every tool does before its own work, and with each answer. */
 #pragma once
 
-#include "input.h"
+#include "mend.h"
 
 /* All that a tool keeps. It lives in main(), which ends in program_exit() and never returns. */
 struct tool {
@@ -30,6 +30,11 @@ void tool_take_note(struct tool *tool, const struct record *record);
 void tool_answer(struct tool *tool, const struct record *record);
 /* Says what -e objects to, and exits. */
 _Noreturn void tool_finish(struct tool *tool);
+
+/* windows.c */
+
+/* Takes the range that the operands give, or the records. False if those were not whole. */
+bool tool_read_windows(struct tool *tool, struct fill *fill);
 
 /* judged.c: what ckpt-window and ckpt-status share. */
 

@@ -20,4 +20,4 @@ _ckpt() {
     done < <("${1/#\~\//$HOME/}" --complete "${words[@]:1}" "$word" 2>/dev/null)
 }
 
-complete -F _ckpt ckpt-{path,get,fallback,window,set,status,check,log,sql}
+complete -F _ckpt ckpt-{path,get,fallback,window,set,status,check,log,sql,mend}

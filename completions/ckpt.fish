@@ -17,7 +17,7 @@ function __ckpt_complete
     end
 end
 
-for tool in ckpt-{path,get,fallback,window,set,status,check,log,sql}
+for tool in ckpt-{path,get,fallback,window,set,status,check,log,sql,mend}
     complete --erase --command $tool
     complete --command $tool --no-files --arguments '(__ckpt_complete)'
 end

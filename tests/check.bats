@@ -174,8 +174,9 @@ ckpt_lag_seconds$labels 3600
 @test "the example alert rules are sound, and use metrics that exist" {
     local rules=$PROJECT/docs/runbooks/alerts.yml metric
     try "$PROMTOOL" check rules "$rules"
-    gives 0 '*SUCCESS: 5 rules found*'
+    gives 0 '*SUCCESS: 7 rules found*'
     try ckpt-check --prometheus < <(lines 'cluster-minute now' '# no records: none')
+    output+=$'\n'$(ckpt-check --prometheus <<<'# no records: none')
     while read -r metric; do
         grep -q "^${metric}[{ ]" <<<"$output"
     done < <(grep -o 'ckpt_[a-z_]*' "$rules")
@@ -193,10 +194,24 @@ ckpt_lag_seconds$labels 3600
     done
     try_pipe "ckpt-log $RECORDED/odd-logs/level-warn.log.gz 2>/dev/null | ckpt-check"
     gives 3 'CKPT UNKNOWN - *' '*'
-    try_pipe "ckpt-log $RECORDED/logs/one-collector/collector.log.gz | ckpt-check --prometheus"
-    gives 0 '*ckpt_dropped_windows{aggregator="host-minute"} 112*ckpt_unknown_windows{aggregator="cluster-daily"} 0*'
+    CKPT_NOW=2026-12-27T02:00Z try_pipe "ckpt-log $RECORDED/logs/one-collector/collector.log.gz | ckpt-check --prometheus"
+    gives 0 '*ckpt_dropped_windows{aggregator="host-minute"} 13*ckpt_unknown_windows{aggregator="cluster-daily"} 0*ckpt_lost_windows{aggregator="host-minute"} 99*'
     try "$PROMTOOL" check metrics <<<"$output"
     gives 0 ''
+}
+
+@test "a window's severity is read from its record, and not from its fate" {
+    try ckpt-check < <(lines 'host-minute fate=dropped fillable=expired severity=ok' \
+        'host-minute fate=unknown fillable=no-sql severity=ok' 'host-minute fate=unknown reason=other-collector')
+    gives 0 "CKPT OK - 0 windows dropped, 0 unknown; 1 lost for good and 1 that may be | 'dropped'=0 'unknown'=0"
+    try ckpt-check <<<'host-minute fate=pending severity=critical'
+    gives 2 'CKPT CRITICAL - *'
+}
+
+@test "promtool shows an alert for each job that fails, stops or never runs, and none for healthy ones" {
+    "$PYTHON" "$SUPPORT/alerts.py" "$PROJECT/docs/runbooks/alerts.yml" >cases.yml
+    try "$PROMTOOL" test rules cases.yml
+    gives 0 '*SUCCESS*'
 }
 
 @test "the first line fits NRPE's 1,024 bytes at any size, and the other lags follow it" {

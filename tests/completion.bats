@@ -35,6 +35,8 @@ ckpt-window host-hourly now host-d^aily
 ckpt-window host-hourly now-10^m
 ckpt-sql host-hourly now-1d now-10^m
 ckpt-sql --ambari 2^.7
+ckpt-mend --dr^y-run
+ckpt-mend -t 5m all now-1h now-10^m
 ckpt-status --at r^estart
 ckpt-log --from now-10^m
 ckpt-log si^te.xml

@@ -18,15 +18,28 @@ load support/helpers
     same "$count" 8
 }
 
-@test "property: the runbook makes the tables whole, harms no row, and gives no false all-clear" {
-    local last=${SEEDS-12}
-    ! is_sanitized || last=2
-    try "$PYTHON" "$SUPPORT/incidents.py" runbook 1 "$last"
+# holds PROPERTY SEEDS: see incidents.py. The variable SEEDS asks for another number of them.
+holds() {
+    local last=${SEEDS-$2}
+    ! is_sanitized || last=$((last / 20 + 1))
+    # The tools become another user, who could not write a sanitizer's report where we look for it.
+    ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS='' try "$PYTHON" "$SUPPORT/incidents.py" "$1" 1 "$last"
     gives 0 "seeds 1 to $last done"
 }
 
+@test "property: the runbook makes the tables whole, harms no row, and gives no false all-clear" {
+    holds runbook 100
+}
+
 @test "property: through a week of incidents, alone and with a partner, cron leaves no hole" {
+    holds cron 4
+}
+
+@test "property: a healthy week prints nothing, raises no alarm, and runs no statement after its first day" {
     ! is_sanitized || skip "the other tests reach the same code"
-    try "$PYTHON" "$SUPPORT/incidents.py" cron 1 2 "$PROJECT/docs/runbooks/ckpt-mend.sh"
-    gives 0 'seeds 1 to 2 done'
+    holds healthy 2
+}
+
+@test "property: a healthy collector has no hole, at any phase of its start" {
+    holds phase 40
 }

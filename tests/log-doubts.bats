@@ -190,7 +190,7 @@ END
         "$PYTHON" "$SUPPORT/stepped.py" "$step" $moved >log
         try_pipe "ckpt-log --now $((step + 4 * 3600000)) --all -o alias,fate,start log | awk '\$3 >= $step + 600000' |
             grep host-minute | cut -f2 | uniq -c"
-        if [[ -n $moved ]]; then gives 0 '     4? done' '*'; else gives 0 '     46 dropped' '*'; fi
+        if [[ -n $moved ]]; then gives 0 '     4? done' ''; else gives 0 '     45 dropped'; fi
     done
 }
 

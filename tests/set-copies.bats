@@ -180,7 +180,7 @@ MOVE='ckpt-fallback --trust all | ckpt-set --store zk --create'
     local dry
     for dry in -n -u; do
         try ckpt-set "$dry" --create -o state <backup
-        gives 0 "$(repeated 7 ok)" '*will drop some windows*ckpt-log | ckpt-sql > mend.sql'
+        gives 0 "$(repeated 7 ok)" '*will drop some windows*ckpt-log | ckpt-mend'
         said_once
     done
 }

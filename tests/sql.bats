@@ -22,16 +22,6 @@ window() { echo "$1 start=$((DAY + $2 * 60000)) end=$((DAY + ($2 + $3) * 60000))
 
 fill() { try ckpt-sql --ambari 3 "$@"; }
 
-# make_jar VERSION FILE: the class of 3 holds the text of 2.7 as well.
-make_jar() {
-    local class=org/apache/ambari/metrics/core/timeline/query/PhoenixTransactSQL.class
-    mkdir -p "${class%/*}"
-    head -c 100000 /dev/zero >"$class"
-    [[ $1 == none ]] || echo 'WHERE SERVER_TIME > %s AND SERVER_TIME <= %s GROUP BY UUID' >>"$class"
-    [[ $1 != 3 ]] || echo 'WHERE SERVER_TIME >= %s AND SERVER_TIME < %s GROUP BY UUID' >>"$class"
-    "$PYTHON" -m zipfile -c "$2" org
-}
-
 @test "every recorded statement is matched" {
     local version name start end statement rows=0
     while IFS=$'\t' read -r version name start end statement; do
@@ -224,11 +214,11 @@ END
 
 @test "the command has the collector's Java, its address and the file's real name" {
     window cluster-minute 0 5 >windows
-    echo 'export JAVA_HOME="/opt/my jdk"' >ams-env.sh
+    lines 'export JAVA_HOME="/opt/my jdk"' 'export AMS_COLLECTOR_HEAPSIZE=2048' >ams-env.sh
     echo '<configuration><property name="hbase.zookeeper.quorum" value="a, b"/><property value="61181"
         name="hbase.zookeeper.property.clientPort"/><property name="zookeeper.znode.parent" value="/s"/></configuration>' >hbase-site.xml
     try_pipe 'ckpt-sql --ambari 3 <windows >files/today.sql'
-    gives 0 '' "*by running: '/opt/my jdk/bin/java' -cp *.PhoenixRuntime a,b:61181:/s $PWD/files/today.sql"
+    gives 0 '' "*by running: runuser -u ams -- '/opt/my jdk/bin/java' -Xmx2048m -cp '/etc/ams-hbase/conf:*.PhoenixRuntime a,b:61181:/s $PWD/files/today.sql"
     same "$(sed -n 's/^-- //p' files/today.sql | tail -n 1)" "$(advice)"
     sed -i 's|"/s"|"/s\&#10;EVIL;"|' hbase-site.xml
     fill <windows

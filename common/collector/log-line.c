@@ -207,6 +207,10 @@ static bool is_exception_at(const char *at, const char *end, const char **after)
     while (*after < end && (isalnum((unsigned char)**after) || **after == '.' || **after == '$'))
         ++*after;
     size_t length = (size_t)(*after - at);
+    /* A stack frame ends in the likes of (KeeperException.java:54). */
+    if (memmem(at, length, TEXT("Exception.java")) != NULL ||
+        memmem(at, length, TEXT("Error.java")) != NULL)
+        return false;
     return (*after == end || **after == ':' || **after == '\r') &&
            (memmem(at, length, TEXT("Exception")) != NULL ||
             memmem(at, length, TEXT("Error")) != NULL);

@@ -6,12 +6,14 @@
 /* With part of its input gone, a statement would replace a right sum by a wrong one. */
 enum { EXPIRY_MARGIN = 10 * MINUTE };
 
-const char *const why_not_fillable[FILLABLE_COUNT] = {
-    [FILLABLE_NO_INPUT] = "their input was never made",
-    [FILLABLE_EXPIRED] = "their input has expired",
-    [FILLABLE_OTHER_INTERVAL] = "they are from before a change of interval",
-    [FILLABLE_DISABLED] = "the config disables the aggregator",
-    [FILLABLE_NO_SQL] = "the collector does them in Java, and not in SQL",
+const struct fillable_spec fillable_specs[FILLABLE_COUNT] = {
+    [FILLABLE_YES] = {.gets_statement = true, .can_feed = true},
+    /* The log cannot prove that no row at all was stored, so these are tried all the same. */
+    [FILLABLE_NO_INPUT] = {"their input was never made", .gets_statement = true, .can_feed = true},
+    [FILLABLE_EXPIRED] = {"their input has expired", .can_feed = true},
+    [FILLABLE_OTHER_INTERVAL] = {"they are from before a change of interval"},
+    [FILLABLE_DISABLED] = {"the config disables the aggregator"},
+    [FILLABLE_NO_SQL] = {"the collector does them in Java, and not in SQL"},
 };
 
 /* Whether the version is this release, or one of its builds, as 2.7.5.0-72 is of 2.7.5. */

@@ -31,7 +31,7 @@ struct advice replay_advice(struct settings *settings, const struct record *reco
     if (given_up == 0)
         return (struct advice){
             scratch_format("%s; %sas a last resort, %s", loss,
-                           can_be_filled ? "ckpt-sql can fill them afterwards or, " : "", step)};
+                           can_be_filled ? "ckpt-mend can fill them afterwards or, " : "", step)};
     return (struct advice){scratch_format("%s, of which %" PRId64
                                           " have lost their input or soon will. To replay the rest "
                                           "as a last resort, %s, after you have moved the value",

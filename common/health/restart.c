@@ -27,7 +27,7 @@ static const char *answer_for(struct safe_span span)
 {
     if (span.until == NO_TIME)
         return "No time is safe for the hourly and daily windows. After a restart, fill the holes "
-               "with ckpt-log and ckpt-sql";
+               "with ckpt-log and ckpt-mend";
     const char *until = readable_time_as(add_clamped(span.until, 1), "%b %d %H:%M %Z");
     if (span.from == clock_now())
         return scratch_format("A restart now keeps the hourly and daily windows, if the collector "

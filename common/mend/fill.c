@@ -1,9 +1,9 @@
-/* What ckpt-sql is asked to fill. It refuses in doubt, as a wrong statement replaces good rows. */
+/* What is asked to be filled. In doubt it is refused, as a wrong statement replaces good rows. */
 #include "fill.h"
 
-struct fill *fill_open(struct settings *settings, const char *version, bool with_unknown)
+struct fill *fill_open(struct settings *settings, enum fill_policy policy)
 {
-    const struct site *site = settings_only_site(settings);
+    struct site *site = settings_only_site(settings);
     if (site->path == NULL)
         die(STATUS_USAGE, "there is no config, and its TTLs decide which windows are safe to fill; "
                           "run this on the collector's host, or give --config");
@@ -12,27 +12,29 @@ struct fill *fill_open(struct settings *settings, const char *version, bool with
             "%s: " KEY_PREFIX "service.use.groupBy.aggregators is false, so this "
             "collector aggregates in Java, and no statement can do its work",
             site->path);
-    struct fill *fill =
-        allocated(struct fill, settings, site, find_version(version, site), with_unknown);
-    for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
-        struct fill_plan *plan = &fill->plans[i];
-        plan->rule = site_fill_rule(site, &aggregators[i]);
-        plan->oldest = oldest_fillable(&plan->rule, clock_now());
-    }
+    enum ambari version = find_version(option_value(settings->options, OPTION_AMBARI), site);
+    struct fill *fill = allocated(struct fill, .settings = settings, .site = site,
+                                  .version = version, .policy = policy);
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        fill->plans[i].rule = site_fill_rule(site, &aggregators[i]);
     return fill;
+}
+
+/* Either may name only some of the hosts. `zk` may be NULL. */
+static bool is_same_ensemble(const char *ours, const char *zk)
+{
+    return zk != NULL && (ensemble_covers(ours, zk) || ensemble_covers(zk, ours)) &&
+           text_same(ensemble_chroot(ours), ensemble_chroot(zk));
 }
 
 /* A record that was made with no config and no ensemble does not say which cluster it is of. */
 static bool is_of_cluster(const struct record *given, const struct record *ours)
 {
-    const char *zk =
-        record_is_in_zk(given) ? ensemble_parse(record_text(given, FIELD_ZK), NULL) : NULL;
     const char *our_zk = record_text(ours, FIELD_ZK);
+    if (record_is_in_zk(given) && our_zk == NULL)
+        return !record_is(ours, FIELD_STORE, STORE_FILE);
     if (record_is_in_zk(given))
-        return our_zk != NULL
-                   ? zk != NULL && (ensemble_covers(our_zk, zk) || ensemble_covers(zk, our_zk)) &&
-                         text_same(ensemble_chroot(our_zk), ensemble_chroot(zk))
-                   : !record_is(ours, FIELD_STORE, STORE_FILE);
+        return is_same_ensemble(our_zk, ensemble_parse(record_text(given, FIELD_ZK), NULL));
     if (record_is(given, FIELD_ASSUMED, true) || !record_has(given, FIELD_FILE) ||
         !record_is(given, FIELD_STORE, STORE_FILE))
         return true;
@@ -46,7 +48,8 @@ static void check_cluster(struct fill *fill, const struct record *given)
     struct record ours = {0};
     record_set_aggregator(&ours, given->aggregator);
     settings_complete(fill->settings, &ours, 0, NULL);
-    fill->site_tag = fill->site_tag != NULL ? fill->site_tag : text_keep(site);
+    if (fill->site_tag == NULL)
+        fill->site_tag = text_keep(site);
     if (!text_same(fill->site_tag, site) || !is_of_cluster(given, &ours))
         die(STATUS_USAGE,
             "a record is of another cluster (%.200s) than the config or the other records; give "
@@ -73,6 +76,21 @@ static void note_changes(struct fill *fill, const char *list)
     }
 }
 
+static void add_window(struct fill_plan *plan, const struct record *given, struct run window)
+{
+    enum fillable fillable = window_fillable(&plan->rule, window.start, window.end, clock_now());
+    if (!fillable_specs[fillable].can_feed) {
+        runs_add(&plan->of[fillable], window);
+        return;
+    }
+    runs_add(&plan->wanted, window);
+    /* The record may have been made with a shorter TTL than this config has. */
+    if (record_is(given, FIELD_INPUT, INPUT_EXPIRED))
+        plan->oldest = larger(plan->oldest, window.end);
+    else if (fillable == FILLABLE_YES && record_is(given, FIELD_FILLABLE, FILLABLE_NO_INPUT))
+        runs_add(&plan->of[FILLABLE_NO_INPUT], window);
+}
+
 void fill_add_record(struct fill *fill, const struct record *given)
 {
     check_cluster(fill, given);
@@ -87,23 +105,12 @@ void fill_add_record(struct fill *fill, const struct record *given)
         note_change(plan, end);
     if (record_has(given, FIELD_CHANGED))
         note_changes(fill, record_text(given, FIELD_CHANGED));
-    bool is_unknown = record_is(given, FIELD_FATE, FATE_UNKNOWN);
-    if (!is_unknown && !record_is(given, FIELD_FATE, FATE_DROPPED))
-        return;
-    struct run window = {start, end, end - start};
-    enum fillable fillable = window_fillable(&plan->rule, start, end, clock_now());
-    if (is_unknown && !fill->with_unknown) {
-        runs_add(&plan->unknown, window);
-    } else if (fillable > FILLABLE_EXPIRED) {
-        runs_add(&plan->of[fillable], window);
-    } else {
-        runs_add(&plan->wanted, window);
-        /* The record may have been made with a shorter TTL than this config has. */
-        if (record_is(given, FIELD_INPUT, INPUT_EXPIRED))
-            plan->oldest = larger(plan->oldest, end);
-        else if (fillable == FILLABLE_YES && record_is(given, FIELD_FILLABLE, FILLABLE_NO_INPUT))
-            runs_add(&plan->of[FILLABLE_NO_INPUT], window);
-    }
+    fill->clock_was = larger(fill->clock_was, record_number(given, FIELD_CLOCK_WAS, 0));
+    struct run window = run_between(start, end, end - start);
+    if (policy_takes(fill->policy, given, clock_now()))
+        add_window(plan, given, window);
+    else if (record_is(given, FIELD_FATE, FATE_UNKNOWN))
+        runs_add(&plan->passed_over, window);
 }
 
 void fill_add_range(struct fill *fill, char **operands)
@@ -123,8 +130,8 @@ void fill_add_range(struct fill *fill, char **operands)
             continue;
         struct fill_plan *plan = plan_for(fill, one);
         int64_t interval = plan->rule.interval;
-        struct run run = {window_start(from, interval), window_boundary_from(to, interval),
-                          interval};
+        struct run run =
+            run_between(window_start(from, interval), window_boundary_from(to, interval), interval);
         runs_add(&plan->wanted, run);
         if (interval == DAY && (run.start != from || run.end != to))
             report(STATUS_OK, "days are UTC, so the daily windows reach from %s",

@@ -1,7 +1,7 @@
 /*
  * The record of fills. Each line has, between tabs: the aggregator's short name, the window's start
- * and end, when the statement began and ended, 1 if it wrote rows or else 0, and a checksum of all
- * that. Losing a line costs only that its window is filled again.
+ * and end, when the statement began and ended, `clock_was` or 0, 1 if it wrote rows or else 0, and
+ * a checksum of all that. Losing a line costs only that its window is filled again.
  */
 #include "fills.h"
 #include "files.h"
@@ -12,10 +12,10 @@ enum {
     SIZE_MOST = 2 << 20,
     /* When it is full, it keeps the newest windows of each aggregator: over a week of minutes. */
     WINDOWS_KEPT = 2500,
-    CLOCK_STEP_LEAST = MINUTE,
+    CLOCKS_DIFFER_BY = MINUTE,
 };
 
-enum column { START, END, BEGAN, ENDED, HAS_ROWS, CHECKSUM, NUMBER_COUNT };
+enum column { START, END, BEGAN, ENDED, CLOCK_WAS, HAS_ROWS, CHECKSUM, NUMBER_COUNT };
 
 static int64_t checksum_of(const char *text, size_t length)
 {
@@ -25,9 +25,9 @@ static int64_t checksum_of(const char *text, size_t length)
 static void add_line(struct buffer *text, const struct aggregator *aggregator, struct write fill)
 {
     size_t first = text->length;
-    buffer_format(text, "%s\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%d",
+    buffer_format(text, "%s\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%d",
                   aggregator->short_name, fill.start, fill.end, fill.began, fill.ended,
-                  !fill.is_empty);
+                  fill.clock_was, !fill.is_empty);
     buffer_format(text, "\t%" PRId64 "\n", checksum_of(text->bytes + first, text->length - first));
 }
 
@@ -48,6 +48,7 @@ static const struct aggregator *parse_line(char *line, struct write *fill)
         .end = numbers[END],
         .began = numbers[BEGAN],
         .ended = numbers[ENDED],
+        .clock_was = numbers[CLOCK_WAS],
         .is_fill = true,
         .is_empty = numbers[HAS_ROWS] == 0,
     };
@@ -56,21 +57,10 @@ static const struct aggregator *parse_line(char *line, struct write *fill)
     return numbers[CHECKSUM] == checksum && is_in_order ? aggregator_find(name) : NULL;
 }
 
-/* The clock had run ahead when these were made, so their windows have come round again since. */
-static void forget_fills_after(struct writes *fills, size_t first, int64_t time)
-{
-    while (fills->count > first &&
-           fills->items[fills->count - 1].ended > add_clamped(time, CLOCK_STEP_LEAST))
-        fills->count--;
-}
-
 void fills_load(const char *directory, struct writes fills[AGGREGATOR_COUNT])
 {
     const char *path = path_join(directory, FILLS_FILE_NAME);
     struct buffer text = {0};
-    size_t firsts[AGGREGATOR_COUNT];
-    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
-        firsts[i] = fills[i].count;
     if (!file_is_lasting(path) || file_load(path, 2 * SIZE_MOST, &text) != 0)
         text.length = 0;
     const char *end = buffer_text(&text) + text.length;
@@ -80,15 +70,12 @@ void fills_load(const char *directory, struct writes fills[AGGREGATOR_COUNT])
         *rest++ = '\0';
         struct write fill;
         const struct aggregator *aggregator = parse_line(line, &fill);
-        if (aggregator == NULL)
+        /* One from the future was made by a clock that was wrong. */
+        if (aggregator == NULL || fill.ended > add_clamped(clock_now(), CLOCKS_DIFFER_BY))
             continue;
-        for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
-            forget_fills_after(&fills[i], firsts[i], fill.ended);
         struct writes *own = &fills[aggregator_index(aggregator)];
         array_add(own->items, own->count, fill);
     }
-    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
-        forget_fills_after(&fills[i], firsts[i], clock_now());
     buffer_free(&text);
 }
 
@@ -124,34 +111,20 @@ void writes_keep_last(struct writes *writes)
     writes->count = last + 1;
 }
 
-struct line {
-    int64_t ended;
-    const struct aggregator *aggregator;
-    struct write fill;
-};
-
-/* The lines stay in the order of time, by which a step of the clock is told. */
 static int shorten(const char *directory)
 {
     struct writes fills[AGGREGATOR_COUNT] = {0};
-    struct line *lines = NULL;
-    size_t count = 0;
+    struct buffer text = {0};
     fills_load(directory, fills);
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         writes_keep_last(&fills[i]);
-        for (size_t back = 1; back <= fills[i].count && back <= WINDOWS_KEPT; back++) {
-            struct write fill = fills[i].items[fills[i].count - back];
-            array_add(lines, count, (struct line){fill.ended, &aggregators[i], fill});
-        }
+        size_t first = fills[i].count > WINDOWS_KEPT ? fills[i].count - WINDOWS_KEPT : 0;
+        for (size_t j = first; j < fills[i].count; j++)
+            add_line(&text, &aggregators[i], fills[i].items[j]);
         free(fills[i].items);
     }
-    sort_by_time(lines, count, sizeof *lines);
-    struct buffer text = {0};
-    for (size_t i = 0; i < count; i++)
-        add_line(&text, lines[i].aggregator, lines[i].fill);
     int error = file_replace(path_join(directory, FILLS_FILE_NAME), &text);
     buffer_free(&text);
-    free(lines);
     return error;
 }
 

@@ -9,6 +9,7 @@
 struct write {
     int64_t start, end; /* of its window */
     int64_t began, ended;
+    int64_t clock_was; /* of a fill: the field of that name, in the records that it was made for */
     bool is_fill;
     bool is_empty; /* it wrote no row */
 };

@@ -35,24 +35,23 @@ static bool follows_outage(const struct log *log, size_t span)
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         has_daily = has_daily || ((after->first_starters & BIT(i)) != 0 &&
                                   aggregators[i].interval_seconds == DAY / SECOND);
-    return after[-1].stream == after->stream && after[-1].last <= after->first && has_daily &&
+    return !after[-1].is_void && !after->is_void && after[-1].stream == after->stream &&
+           after[-1].last <= after->first && has_daily &&
            has_most_aggregators(log, after->first_starters);
 }
 
 static void find_reach(struct log *log)
 {
-    size_t kept = 0;
     log->first = INT64_MAX;
     for (size_t i = 0; i < log->span_count; i++) {
         if (log->spans[i].is_void)
             continue;
         log->first = smaller(log->first, log->spans[i].first);
         log->last = larger(log->last, log->spans[i].last);
-        log->spans[kept++] = log->spans[i];
+        log->has_dates = true;
     }
-    log->span_count = kept;
     /* With no date to go by, we ask about the day for which raw metrics are usually kept. */
-    if (kept == 0)
+    if (!log->has_dates)
         log->first = log->last = larger(subtract_clamped(clock_now(), DAY), 0);
 }
 
@@ -79,6 +78,8 @@ void find_gaps(struct log *log)
     struct moments firsts = {0};
     struct moments lasts = {0};
     for (size_t i = 0; i < log->span_count; i++) {
+        if (log->spans[i].is_void)
+            continue;
         array_add(firsts.items, firsts.count, log->spans[i].first);
         array_add(lasts.items, lasts.count, log->spans[i].last);
     }
@@ -88,6 +89,8 @@ void find_gaps(struct log *log)
     int64_t reach = 2 * log->shortest_interval;
     for (size_t i = 0; i < log->span_count; i++) {
         const struct span *span = &log->spans[i];
+        if (span->is_void)
+            continue;
         size_t itself = span->first == span->last;
         if (moments_between(&lasts, span->first - reach, span->first) <= itself &&
             !follows_outage(log, i) && span->first > log->first)
@@ -145,24 +148,37 @@ static void mark_start_ups(const struct log *log, struct cycles *cycles, int64_t
     }
 }
 
+static bool is_at_work(const struct log_cycle *cycle, int64_t time)
+{
+    return cycle != NULL && (!cycle_is_over(cycle) || cycle->ended >= time);
+}
+
+/* The cycle is in another collector's log, which runs on past this start-up. */
+static bool outlives(const struct log *log, const struct log_cycle *cycle,
+                     const struct log_cycle *start_up)
+{
+    return cycle != NULL && cycle->span != start_up->span &&
+           log->spans[cycle->span].last > start_up->began;
+}
+
 /* A cycle that is skipped has an owner elsewhere, which is at work or has a cycle nearby. */
 static void mark_unseen_turns(struct log *log, struct cycles *cycles, struct turns *turns,
                               int64_t interval)
 {
-    int64_t busy_until = NO_TIME;
+    const struct log_cycle *owners = NULL; /* the last cycle of a collector that may own it */
     for (size_t i = 0; i < cycles->count; i++) {
         struct log_cycle *cycle = &cycles->items[i];
         if (cycle_has(cycle, LOG_WINDOW))
             interval = cycle->end - cycle->start;
         if (cycle_is_real(cycle))
             turns->last_own = larger(turns->last_own, cycle->began);
-        if (cycle_is_real(cycle) || cycle->is_start_up)
-            busy_until = cycle_is_over(cycle) ? cycle->ended : INT64_MAX;
+        if (cycle_is_real(cycle) || (cycle->is_start_up && !outlives(log, owners, cycle)))
+            owners = cycle;
         if (!cycle_has(cycle, LOG_SKIPPED) || cycle->is_start_up)
             continue;
         log->last_partner = larger(log->last_partner, cycle->began + UNSEEN_LINGERS);
         cycle->shows_unseen =
-            busy_until < cycle->began &&
+            !is_at_work(owners, cycle->began) &&
             !has_cycle_near(cycles, cycle->began, interval - 2 * (int64_t)STEP_JITTER,
                             BIT_RANGE(LOG_NO_CHECKPOINT, LOG_WINDOW));
         if (cycle->shows_unseen) {

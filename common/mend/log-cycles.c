@@ -164,6 +164,7 @@ void log_free(struct log *log)
         free(log->turns[i].skipped.items);
     index_free(&log->texts);
     free(log->doubts);
+    free(log->ahead.items);
     free(log->spans);
     free(log->gaps.items);
     free(log->unseen.items);

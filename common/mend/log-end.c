@@ -12,6 +12,7 @@
  *     a partner may have taken over                       unknown, handover
  *     otherwise                                           dropped
  *   The checkpoint is ahead of the clock                  dropped, moved
+ *   A restart in a gap would have lost them               unknown, not-logged
  *   The log has ended, and a cycle was due since          unknown, not-logged
  *   All the others:
  *     the config does not give the cutoff                 unknown, bad-config
@@ -127,6 +128,10 @@ static void claim_own_turn(struct walk *walk, int64_t first, int64_t due, int64_
     /* The window before the logs may have been waiting for a cycle that the restart cancelled. */
     if (restarted_before_any_cycle(walk))
         claim(walk, first - walk->interval, walk->checkpoint, FATE_UNKNOWN,
+              (struct cause){REASON_NOT_LOGGED});
+    /* A restart puts the next cycle off, by up to a whole interval. */
+    if (possible_restart(walk) != NO_TIME)
+        claim(walk, first, resume_at(walk, possible_restart(walk) + walk->interval), FATE_UNKNOWN,
               (struct cause){REASON_NOT_LOGGED});
     if (now > due + CLOCK_SLACK)
         claim(walk, first, resume_at(walk, now), FATE_UNKNOWN,

@@ -156,6 +156,15 @@ bool log_has_gap_at_end(const struct walk *walk)
     return moments_between(&walk->log->gaps, last_seen(walk), walk->log->last) > 0;
 }
 
+/* The last time at which a restart that the log does not show may have come, or NO_TIME. */
+int64_t possible_restart(const struct walk *walk)
+{
+    const struct moments *gaps = &walk->log->gaps;
+    int64_t seen = larger(last_seen(walk), walk->last_start_up);
+    return gaps->count > 0 && gaps->items[gaps->count - 1] > seen ? gaps->items[gaps->count - 1]
+                                                                  : NO_TIME;
+}
+
 /* A second collector has shown itself since this one restarted. */
 bool partner_may_have_taken_over(const struct walk *walk)
 {

@@ -135,7 +135,7 @@ static const struct rotation *read_rotations(struct log *log, const struct rotat
     scan_start(&scan, log, next->origin);
     read_file(&scan, next);
     while (++next < end && text_same(next->name, next[-1].name)) {
-        if (add_clamped(next->age, 1) < next[-1].age)
+        if (add_clamped(next->age, 1) != next[-1].age)
             scan_finish(&scan);
         read_file(&scan, next);
     }

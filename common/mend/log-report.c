@@ -7,8 +7,9 @@ struct report {
     struct log_query query;
     struct output *output;
     struct history histories[AGGREGATOR_COUNT];
-    int64_t present;    /* no window that ends after it is printed */
-    struct runs silent; /* the windows that were printed as unknown for want of a log */
+    const struct run *twice; /* around now, if a clock that ran ahead has shown this time before */
+    int64_t present;         /* no window that ends after it is printed */
+    struct runs silent;      /* the windows that were printed as unknown for want of a log */
     struct losses losses;
     size_t printed;
 };
@@ -126,6 +127,8 @@ static void print_history(struct report *report, struct settings *settings, stru
     record_set(&window, FIELD_TTL, history->rule.ttl);
     record_drop(&window, BIT(FIELD_SAFE_TTL));
     record_set_text(&window, FIELD_CHANGED, changes_for(report, window.aggregator));
+    if (report->twice != NULL)
+        record_set(&window, FIELD_CLOCK_WAS, report->twice->end);
     for (size_t i = 0; i < history->runs.count; i++) {
         struct run run = history->runs.items[i];
         if (run.is_old)
@@ -170,11 +173,12 @@ static void judge_log(struct report *report, struct log *log, const struct site 
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         rules[i] = site_fill_rule(site, &aggregators[i]);
     log_settle(log, rules);
-    if (log->span_count == 0 && !(log->is_live && log->has_entries))
+    if (!log->has_dates && !(log->is_live && log->has_entries))
         die_with_nothing_to_judge(log);
     /* A log that lies wholly in the future was written by another clock, or read under --now. */
     report->present = log->first <= clock_now() ? clock_now() + CLOCK_SLACK : INT64_MAX;
     log->last = smaller(log->last, report->present);
+    report->twice = runs_at(&log->ahead, clock_now());
     log->is_live = log->is_live || report->query.from > log->last;
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         struct history *history = &report->histories[i];
@@ -192,10 +196,10 @@ static void remark_on_logs(const struct report *report, const struct log *log)
 {
     int64_t from = report->query.from;
     const char *span = readable_span(log->first, log->last);
-    if (output_is_view(report->output) && log->span_count > 0)
+    if (output_is_view(report->output) && log->has_dates)
         output_remark(report->output, "Read %s, from %s",
                       readable_count((int64_t)log->file_count, "file"), span);
-    if (log->span_count == 0 && log->doubt_count == 0)
+    if (!log->has_dates && log->doubt_count == 0)
         output_remark(report->output, "the log shows no cycle; check that its level is INFO");
     doubts_mention(log, &report->silent, report->output);
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {

@@ -17,6 +17,7 @@ struct revision {
     struct history *own;
     const struct history *input; /* NULL where it reads the raw metrics */
     int64_t shift;               /* how early the input's rows are stamped */
+    int64_t first;               /* when the logs begin, as they do with a new collector */
     int64_t from;
     struct runs layers[LAYER_COUNT];
 };
@@ -92,7 +93,8 @@ static bool has_loss_between(const struct runs *runs, int64_t start, int64_t end
     size_t next = count_before(runs->items, runs->count, sizeof *runs->items, end);
     for (; next > 0 && runs->items[next - 1].end > start; next--) {
         const struct run *run = &runs->items[next - 1];
-        bool is_missing = run->fate != FATE_DONE && run->reason != REASON_NO_CYCLE;
+        bool is_missing = run->fate != FATE_DONE &&
+                          !(run->fate == FATE_UNKNOWN && run->reason == REASON_NO_CYCLE);
         if (is_missing || run->reason == REASON_INPUT_LOST || run->fillable == FILLABLE_NO_INPUT)
             return true;
     }
@@ -107,7 +109,9 @@ static bool loss_explains(const struct revision *revision, const struct write *e
 {
     const struct run *run = runs_at(&revision->own->runs, empty->start);
     const struct history *source = revision->input != NULL ? revision->input : revision->own;
-    return run != NULL && run->reason == REASON_NO_ROWS &&
+    if (run == NULL || run->reason != REASON_NO_ROWS)
+        return false;
+    return empty->start < revision->first ||
            has_loss_between(&source->runs, empty->start - run->interval,
                             empty->end + revision->shift);
 }
@@ -161,12 +165,20 @@ static void add_lost_for_good(struct runs *voids, const struct history *input, i
     runs_sort(voids);
 }
 
+/* Its time came twice, and nothing shows that it was made the second time, with the metrics there.
+ */
+static bool may_be_from_wrong_clock(const struct log *log, const struct write *fill)
+{
+    const struct run *twice = runs_at(&log->ahead, fill->began);
+    return twice != NULL && fill->clock_was < twice->end;
+}
+
 static void take_fills(struct history *history, const struct log *log)
 {
     const struct writes *fills = &log->fills[aggregator_index(history->rule.aggregator)];
     int64_t first = history->runs.count > 0 ? history->runs.items[0].start : log->first;
     for (size_t i = 0; i < fills->count; i++)
-        if (fills->items[i].end > first)
+        if (fills->items[i].end > first && !may_be_from_wrong_clock(log, &fills->items[i]))
             array_add(history->writes.items, history->writes.count, fills->items[i]);
     writes_keep_last(&history->writes);
 }
@@ -191,7 +203,7 @@ void histories_revise(struct history histories[AGGREGATOR_COUNT], const struct l
     /* Each aggregator comes after the one whose rows it reads. */
     for (struct history *own = histories; own < histories + AGGREGATOR_COUNT; own++) {
         const char *maker = own->rule.aggregator->input.made_by;
-        struct revision revision = {.own = own, .from = from};
+        struct revision revision = {.own = own, .first = log->first, .from = from};
         if (maker != NULL)
             revision.input = &histories[aggregator_index(aggregator_find(maker))];
         else

@@ -124,26 +124,40 @@ static struct span *comes_back(struct log *log, struct span *span, int64_t left)
     return NULL;
 }
 
-/* The cycles of a clock that ran ahead did windows whose metrics had not come yet. */
+/* What ran while the clock was ahead did windows whose metrics had not come yet. */
 static void cut_time_ahead(struct log *log, struct span *span)
 {
-    struct span *before = span_before(log, span);
-    for (; before != NULL && before->first > span->first; before = span_before(log, before))
+    for (struct span *before = span_before(log, span); before != NULL;
+         before = span_before(log, before)) {
+        runs_add(&log->ahead, run_between(larger(before->first, span->first),
+                                          before->last + FIRST_CYCLES_TAKE, 0));
+        if (before->first <= span->first) {
+            /* The collector ran without a break, so no cycle is missing between the two. */
+            before->last = span->first;
+            return;
+        }
         before->is_void = true;
-    /* The collector ran without a break, so no cycle is missing between the two. */
-    if (before != NULL)
-        before->last = span->first;
+    }
 }
 
 /* Time also goes back where files were joined out of order, so it takes evidence of a step. */
+static bool clock_was_stepped(struct log *log, struct span *span, int64_t left)
+{
+    if (finds_checkpoint_ahead(log, span, left))
+        return true;
+    if (time_ahead_of(log, span) > OVERLAP_MOST)
+        return false;
+    bool is_as_written = span->origin.folder != 0 && !span->origin.is_stray;
+    return is_as_written || has_cycles_twice(log, span, left);
+}
+
 static void undo_step_back(struct log *log, struct span *span)
 {
     const struct span *before = span_before(log, span);
     if (before == NULL || before->last <= span->first + CLOCK_SLACK)
         return;
     int64_t left = before->last;
-    if (!finds_checkpoint_ahead(log, span, left) &&
-        !(time_ahead_of(log, span) <= OVERLAP_MOST && has_cycles_twice(log, span, left)))
+    if (!clock_was_stepped(log, span, left))
         return;
     const struct span *back = comes_back(log, span, left);
     if (back == NULL)
@@ -163,4 +177,5 @@ void trim_spans(struct log *log)
     for (size_t i = 0; i < log->span_count; i++)
         if (!log->spans[i].is_void)
             undo_step_back(log, &log->spans[i]);
+    runs_sort(&log->ahead);
 }

@@ -59,6 +59,7 @@ bool is_another_restart(const struct walk *walk, const struct log_cycle *start_u
 
 /* These weigh the time from the last real cycle to the end of the log. */
 bool log_has_gap_at_end(const struct walk *walk);
+int64_t possible_restart(const struct walk *walk);
 bool partner_may_have_taken_over(const struct walk *walk);
 bool turn_is_still_others(const struct walk *walk);
 bool turn_has_come_over(const struct walk *walk);

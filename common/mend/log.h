@@ -101,6 +101,8 @@ struct log {
 
     /* log_settle() fills these in. */
     int64_t first, last;
+    bool has_dates;        /* some span is not void */
+    struct runs ahead;     /* the times that a clock showed before they had come */
     bool ends_in_doubt;    /* its newest part cannot be judged */
     struct moments gaps;   /* where a log ends or begins, and no other continues it */
     struct moments unseen; /* when a collector ran whose log we lack */
@@ -215,7 +217,7 @@ void trim_spans(struct log *log);
 
 /* log-coverage.c: where the logs may not tell the whole story. */
 
-/* Also sets how far the logs reach. The void spans are removed. */
+/* Also sets how far the logs reach. */
 void find_gaps(struct log *log);
 void find_unseen_turns(struct log *log, const struct fill_rule rules[AGGREGATOR_COUNT]);
 size_t moments_between(const struct moments *moments, int64_t from, int64_t to);

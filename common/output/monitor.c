@@ -70,9 +70,11 @@ void monitor_add_window(struct monitor *monitor, const struct record *window)
     monitor->has_log = true;
     if (window == NULL)
         return;
-    int64_t fate = record_number(window, FIELD_FATE, 0);
-    monitor->windows[fate][aggregator_index(window->aggregator)]++;
-    monitor->totals[fate]++;
+    size_t aggregator = aggregator_index(window->aggregator);
+    monitor->windows[record_number(window, FIELD_SEVERITY, SEVERITY_UNKNOWN)][aggregator]++;
+    if (record_number(window, FIELD_FILLABLE, FILLABLE_YES) != FILLABLE_YES &&
+        record_reason(window) != REASON_OTHER_COLLECTOR)
+        monitor->past_saving[record_number(window, FIELD_FATE, FATE_DONE)][aggregator]++;
 }
 
 void buffer_add_seconds(struct buffer *buffer, int64_t milliseconds)

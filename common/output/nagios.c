@@ -16,7 +16,8 @@ static void add_shortened(const char *text, const char *after)
     escape(&unwritten, text, ESCAPE_NAGIOS);
     while (unwritten.length > limit && ((unsigned char)unwritten.bytes[limit] & 0xc0) == 0x80)
         limit--;
-    unwritten.length = unwritten.length > limit ? limit : unwritten.length;
+    if (unwritten.length > limit)
+        unwritten.length = limit;
     buffer_add_text(&unwritten, after);
 }
 
@@ -42,6 +43,29 @@ static void add_worst(const struct notes *notes)
                   note->advice.headline);
 }
 
+static int64_t sum_of(const int64_t counts[AGGREGATOR_COUNT])
+{
+    int64_t sum = 0;
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        sum += counts[i];
+    return sum;
+}
+
+static void add_window_counts(const struct monitor *monitor, const char *separator)
+{
+    int64_t dropped = sum_of(monitor->windows[SEVERITY_WARNING]);
+    int64_t unknown = sum_of(monitor->windows[SEVERITY_UNKNOWN]);
+    int64_t lost = sum_of(monitor->past_saving[FATE_DROPPED]);
+    int64_t maybe_lost = sum_of(monitor->past_saving[FATE_UNKNOWN]);
+    buffer_format(&unwritten, "%s%s dropped, %" PRId64 " unknown", separator,
+                  readable_count(dropped, "window"), unknown);
+    if (lost + maybe_lost > 0)
+        buffer_format(&unwritten, "; %" PRId64 " lost for good", lost);
+    if (maybe_lost > 0)
+        buffer_format(&unwritten, " and %" PRId64 " that may be", maybe_lost);
+    buffer_format(&unwritten, " | 'dropped'=%" PRId64 " 'unknown'=%" PRId64, dropped, unknown);
+}
+
 static void add_counts(const struct monitor *monitor, const char *separator)
 {
     static const char *const words[] = {"on time", "warning", "critical", "unknown", "disabled"};
@@ -53,9 +77,7 @@ static void add_counts(const struct monitor *monitor, const char *separator)
         separator = ", ";
     }
     if (monitor->has_log)
-        buffer_format(&unwritten, "%s%s dropped, %" PRId64 " unknown", separator,
-                      readable_count(monitor->totals[FATE_DROPPED], "window"),
-                      monitor->totals[FATE_UNKNOWN]);
+        add_window_counts(monitor, separator);
 }
 
 /* RRD keeps only a label's first 19 characters, so in a fleet each starts with its own hash. */
@@ -109,24 +131,22 @@ static void add_problems(const struct monitor *monitor, enum severity severity)
     }
 }
 
+static enum severity worst_of(const struct monitor *monitor, bool has_failed)
+{
+    for (size_t i = 0; worst_first[i] != SEVERITY_OK; i++)
+        if (monitor->counts[worst_first[i]] + sum_of(monitor->windows[worst_first[i]]) > 0)
+            return (enum severity)worst_first[i];
+    return has_failed ? SEVERITY_UNKNOWN : SEVERITY_OK;
+}
+
 enum severity nagios_print(const struct monitor *monitor, const char *failure)
 {
-    const int64_t *counts = monitor->counts;
-    enum severity result = SEVERITY_OK;
-    if (counts[SEVERITY_UNKNOWN] > 0 || monitor->totals[FATE_UNKNOWN] > 0 || failure != NULL)
-        result = SEVERITY_UNKNOWN;
-    if (counts[SEVERITY_WARNING] > 0 || monitor->totals[FATE_DROPPED] > 0)
-        result = SEVERITY_WARNING;
-    if (counts[SEVERITY_CRITICAL] > 0)
-        result = SEVERITY_CRITICAL;
+    enum severity result = worst_of(monitor, failure != NULL);
     buffer_format(&unwritten, "CKPT %s - ", severities[result]);
     if (monitor->is_fleet)
         add_worst(&monitor->problems[result]);
     add_shortened(failure != NULL ? failure : "", "");
     add_counts(monitor, failure != NULL ? "; " : "");
-    if (monitor->has_log)
-        buffer_format(&unwritten, " | 'dropped'=%" PRId64 " 'unknown'=%" PRId64,
-                      monitor->totals[FATE_DROPPED], monitor->totals[FATE_UNKNOWN]);
     size_t rest = add_lags(monitor, monitor->has_log ? " '" : " | '", 0, FIRST_LINE_MAX);
     buffer_add_byte(&unwritten, '\n');
     for (size_t i = 0; worst_first[i] != SEVERITY_OK; i++)

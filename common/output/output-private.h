@@ -27,7 +27,7 @@ void line_print(const struct record *record, const struct selection *selection, 
 
 /* terminal.c */
 
-enum { STYLE_HEADING = SEVERITY_UNKNOWN + 1 };
+enum { STYLE_HEADING = SEVERITY_COUNT };
 
 struct terminal {
     size_t width;
@@ -83,7 +83,7 @@ struct series {
     int64_t figures[METRIC_COUNT];
 };
 
-enum { DISABLED_COUNT = SEVERITY_UNKNOWN + 1 };
+enum { DISABLED_COUNT = SEVERITY_COUNT };
 
 struct monitor {
     const struct options *options;
@@ -92,9 +92,12 @@ struct monitor {
     size_t series_count;
     bool is_fleet;
     bool has_log;
-    int64_t windows[FATE_COUNT][AGGREGATOR_COUNT], totals[FATE_COUNT];
+    /* The log's windows: by their severity, and those that can no longer be filled by their fate.
+     */
+    int64_t windows[SEVERITY_COUNT][AGGREGATOR_COUNT];
+    int64_t past_saving[FATE_COUNT][AGGREGATOR_COUNT];
     /* Only Nagios uses these. */
-    struct notes problems[SEVERITY_UNKNOWN + 1];
+    struct notes problems[SEVERITY_COUNT];
     int64_t counts[DISABLED_COUNT + 1]; /* by severity, and then those that are disabled */
 };
 

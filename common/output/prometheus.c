@@ -92,13 +92,13 @@ static void add_family(const struct monitor *monitor, enum metric metric)
     }
 }
 
-static void add_window_counts(const struct monitor *monitor, enum fate fate, const char *help)
+static void add_window_counts(const char *name, const int64_t counts[AGGREGATOR_COUNT],
+                              const char *help)
 {
-    const char *name = scratch_format("ckpt_%s_windows", field_word(FIELD_FATE, fate));
     add_heading(name, help);
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         buffer_format(&unwritten, "%s{aggregator=\"%s\"} %" PRId64 "\n", name,
-                      aggregators[i].short_name, monitor->windows[fate][i]);
+                      aggregators[i].short_name, counts[i]);
 }
 
 enum severity prometheus_print(const struct monitor *monitor, const char *failure)
@@ -108,8 +108,12 @@ enum severity prometheus_print(const struct monitor *monitor, const char *failur
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         add_family(monitor, metric);
     if (monitor->has_log) {
-        add_window_counts(monitor, FATE_DROPPED, "Windows that the log shows as dropped.");
-        add_window_counts(monitor, FATE_UNKNOWN, "Windows that the log is silent about.");
+        add_window_counts("ckpt_dropped_windows", monitor->windows[SEVERITY_WARNING],
+                          "Holes that can be filled, or were lost for good in the last hour.");
+        add_window_counts("ckpt_unknown_windows", monitor->windows[SEVERITY_UNKNOWN],
+                          "The same, for windows that the log is silent about.");
+        add_window_counts("ckpt_lost_windows", monitor->past_saving[FATE_DROPPED],
+                          "Windows in the log that are lost for good.");
     }
     /* The log's metrics go in a file of their own, and no two files may have the same series. */
     const char *name = monitor->series_count > 0 ? "ckpt_input_complete" : "ckpt_log_complete";

@@ -6,7 +6,8 @@
 #define VERSION_3_FIELDS                                                                           \
     (BIT(FIELD_REASON) | BIT(FIELD_SEVERITY) | BIT(FIELD_FILLABLE) |                               \
      BIT_RANGE(FIELD_SAFE_FROM, FIELD_SAFE_UNTIL) | BIT(FIELD_START_DELAY) | BIT(FIELD_PID_FILE))
-#define VERSION_4_FIELDS (BIT(FIELD_CHANGED) | BIT(FIELD_SAFE_TTL) | BIT(FIELD_GROUP_BY))
+#define VERSION_4_FIELDS                                                                           \
+    (BIT(FIELD_CHANGED) | BIT(FIELD_CLOCK_WAS) | BIT(FIELD_SAFE_TTL) | BIT(FIELD_GROUP_BY))
 #define FIELDS_AFTER_VERSION_2 (VERSION_3_FIELDS | VERSION_4_FIELDS)
 
 /* A whole path says where to look, too. */

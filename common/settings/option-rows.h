@@ -19,6 +19,8 @@ ROW(OPTION_FROM, 0, "from", "TIME", "leave out what was settled before TIME")
 ROW(OPTION_AMBARI, 0, "ambari", "VERSION", "2.7, 3, or the collector's jar", "CKPT_AMBARI",
     versions)
 ROW(OPTION_ALL_UNKNOWN, 0, "all", NULL, "also fill the windows whose fate is unknown")
+ROW(OPTION_STATEMENT_TIMEOUT, 't', "timeout", "DURATION",
+    "how long one statement may take (default: 10m)")
 ROW(OPTION_REQUIRE, 'e', "require", NULL, "exit with 1 unless every value can be restored")
 ROW(OPTION_FIELDS, 'o', "fields", "FIELDS", "print only these values, as in name,lag")
 ROW(OPTION_FORMAT, 0, "format", "FORMAT", "records, table (on a terminal) or json", NULL, formats)

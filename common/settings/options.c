@@ -21,13 +21,14 @@ static int code_of(enum option_id id)
 
 static void take(struct options *options, int code, uint64_t accepted, const char *word)
 {
+    int meant = code == '?' || code == ':' ? optopt : code;
     enum option_id id = 0;
-    while (id < OPTION_COUNT && code_of(id) != (code == '?' || code == ':' ? optopt : code))
+    while (id < OPTION_COUNT && (code_of(id) != meant || (accepted & BIT(id)) == 0))
         id++;
     if (code == '?' && optopt >= '0' && optopt <= '9')
         die_of_misuse("unknown option -%c: write a past time like now-1h, and put -- before -1",
                       optopt);
-    if (id == OPTION_COUNT || (accepted & BIT(id)) == 0)
+    if (id == OPTION_COUNT)
         die_of_misuse("unknown option %.80s", optopt != 0 ? scratch_format("-%c", optopt) : word);
     const struct option_spec *spec = &option_specs[id];
     if (code == '?')
@@ -99,6 +100,14 @@ int64_t option_duration(const struct options *options, enum option_id id, int64_
     if (text != NULL && !duration_parse(text, &duration, &fault))
         die(STATUS_USAGE, "%s: %s", option_origin(options, id), fault.text);
     return duration;
+}
+
+int64_t option_timeout(const struct options *options, enum option_id id, int64_t missing)
+{
+    int64_t timeout = option_duration(options, id, missing);
+    if (timeout <= 0 || timeout > DAY)
+        die(STATUS_USAGE, "%s: out of range; give from 1ms to 1d", option_origin(options, id));
+    return timeout;
 }
 
 int64_t time_or_die(const char *origin, const char *text)

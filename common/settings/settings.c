@@ -83,12 +83,9 @@ void settings_start(struct settings *settings, const struct options *options)
     *settings = (struct settings){
         .options = options,
         .store = option_choice(options, OPTION_STORE, ANY_STORE),
-        .timeout = option_duration(options, OPTION_TIMEOUT, DEFAULT_TIMEOUT),
+        .timeout = option_timeout(options, OPTION_TIMEOUT, DEFAULT_TIMEOUT),
         .site_count = options->config_count > 0 ? options->config_count : 1,
     };
-    if (settings->timeout <= 0 || settings->timeout > DAY)
-        die(STATUS_USAGE, "%s: out of range; give from 1ms to 1d",
-            option_origin(options, OPTION_TIMEOUT));
     choose_places(settings);
     settings->sites = allocate(settings->site_count, sizeof *settings->sites);
     /* A config that was not asked for by an option is read only if some record lacks a setting. */

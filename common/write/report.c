@@ -101,7 +101,7 @@ void plan_report(struct plan *plan, struct output *output)
             output,
             (struct advice){
                 "The collector will drop some windows; once it is up, fill them on its host",
-                "ckpt-log | ckpt-sql > mend.sql"});
+                "ckpt-log | ckpt-mend"});
     output_flush(output);
     notes_report(&plan->notes, plan->target_count > 1);
     for (size_t i = 0; i < plan->target_count; i++, scratch_release(mark))

@@ -1,4 +1,4 @@
-# Example Prometheus rules for the metrics of ckpt-check --prometheus.
+# Example Prometheus rules for the metrics of ckpt-check --prometheus, and the jobs in ckpt.cron.
 groups:
   - name: ckpt
     rules:
@@ -24,9 +24,26 @@ groups:
         expr: ckpt_dropped_windows > 0
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.aggregator }} dropped windows in the last day. Run ckpt-log on {{ $labels.instance }}."
-      - alert: CheckpointMetricsStale
-        expr: time() - node_textfile_mtime_seconds{file=~".*ckpt[.]prom"} > 600
+          summary: "{{ $labels.aggregator }} has holes. Run ckpt-log on {{ $labels.instance }}."
+      - alert: WindowsUnknown
+        expr: ckpt_unknown_windows > 0 or ckpt_log_complete == 0
+        for: 30m
         labels: {severity: warning}
         annotations:
-          summary: "The cron job on {{ $labels.instance }} has stopped writing ckpt.prom."
+          summary: "The log on {{ $labels.instance }} does not show every window. Run ckpt-log there."
+      # Each job renews a file of its own when it succeeds. One that is gone still has its last time.
+      - alert: CheckpointJobFailing
+        expr: >
+          time() - max_over_time(node_textfile_mtime_seconds{file=~"(.*/)?ckpt(-log|-backup)?[.]prom"}[7d]) > 900
+          or time() - max_over_time(node_textfile_mtime_seconds{file=~"(.*/)?ckpt-mend[.]prom"}[7d]) > 9000
+        labels: {severity: warning}
+        annotations:
+          summary: "The cron job behind {{ $labels.file }} on {{ $labels.instance }} fails or has stopped."
+      - alert: CheckpointJobMissing
+        expr: >
+          count by (instance) (node_textfile_mtime_seconds{file=~"(.*/)?ckpt(-log|-backup|-mend)?[.]prom"}) < 4
+          or absent(node_textfile_mtime_seconds{file=~"(.*/)?ckpt(-log|-backup|-mend)?[.]prom"})
+        for: 2h
+        labels: {severity: warning}
+        annotations:
+          summary: "Not all four jobs in /etc/cron.d/ckpt have left their files."

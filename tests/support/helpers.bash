@@ -8,7 +8,7 @@ source "$BATS_TEST_DIRNAME/support/servers.bash"
 PROJECT=$(dirname "$BATS_TEST_DIRNAME")
 RECORDED=$BATS_TEST_DIRNAME/recorded
 CONFIGS=$BATS_TEST_DIRNAME/configs
-TOOLS=(ckpt-{path,get,fallback,window,set,status,check,log,sql})
+TOOLS=(ckpt-{path,get,fallback,window,set,status,check,log,sql,mend})
 NAMES=(host-{minute,hourly,daily} cluster-{second,minute,hourly,daily})
 ROOT=/ambari-metrics-cluster
 CHECKPOINTS=$ROOT/PROPERTYSTORE/CHECKPOINTS
@@ -190,6 +190,30 @@ replay() { "$PYTHON" "$SUPPORT/replay.py" "$@"; }
 # runs_collector NAME OPTION...: the same, in the background. Its log is servers/NAME.out.
 runs_collector() {
     background "$1" "$PYTHON" "$SUPPORT/collector.py" "${CKPT_ZK-$CKPT_DIR}" --name "$1_12001" "${@:2}"
+}
+
+# lays_out_collector FOLDER: makes it the folder of a collector's log and Java. See the file `java`.
+lays_out_collector() {
+    mkdir -p "$1/bin"
+    cp "$SUPPORT/java" "$1/bin"
+    cp -r "$RECORDED/phoenix" "$1"
+    cp "$CONFIGS/odd/hbase-site.xml" .
+    lines "export AMS_COLLECTOR_LOG_DIR=$PWD/$1" "export JAVA_HOME=$PWD/$1" >ams-env.sh
+    ((EUID == 0)) || return 0
+    chmod o+x "$BATS_RUN_TMPDIR"
+    chown -R 65534:65534 . "$1"
+    # The leak checker has to trace the tool, which it may not once that has left root.
+    export ASAN_OPTIONS+=:detect_leaks=0
+}
+
+# make_jar VERSION FILE: the class of 3 holds the text of 2.7 as well.
+make_jar() {
+    local class=org/apache/ambari/metrics/core/timeline/query/PhoenixTransactSQL.class
+    mkdir -p "${class%/*}"
+    head -c 100000 /dev/zero >"$class"
+    [[ $1 == none ]] || echo 'WHERE SERVER_TIME > %s AND SERVER_TIME <= %s GROUP BY UUID' >>"$class"
+    [[ $1 != 3 ]] || echo 'WHERE SERVER_TIME >= %s AND SERVER_TIME < %s GROUP BY UUID' >>"$class"
+    "$PYTHON" -m zipfile -c "$2" org
 }
 
 # Prints the commands that a table or a message gives.

@@ -1,148 +1,162 @@
 """Seeded incidents on the model cluster. Prints each promise that the tools break.
 
-Usage: incidents.py runbook FIRST_SEED LAST_SEED
-       incidents.py cron FIRST_SEED LAST_SEED SCRIPT
+Usage: incidents.py runbook|cron|healthy|phase FIRST_SEED LAST_SEED
 """
 
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cluster import START, Cluster, Collector
-from model import AGGREGATORS, DAY, HOUR, MINUTE
-from tables import OUTPUTS, Tables, wrong_windows
+from cluster import START, Cluster
+from hosts import Hosts, Result
+from model import DAY, HOUR, MINUTE
 
-# This stands in for Phoenix's runner. The file is then run on the cluster's tables.
-JAVA = '#!/bin/sh\nfor file; do :; done\n[ ! -e "$CKPT_CONFIG/../down" ] && cp "$file" "$CKPT_CONFIG/ran"\n'
-
-
-def shell(cluster: Cluster, host: Collector, command: str) -> "subprocess.CompletedProcess[str]":
-    for collector in cluster.collectors:
-        collector.save_log()
-    settings = {"CKPT_CONFIG": str(host.folder), "CKPT_NOW": str(cluster.now), "CKPT_ZK": "",
-                "CKPT_AMBARI": cluster.version}
-    return subprocess.run(command, shell=True, text=True, capture_output=True, cwd=host.folder.parent,
-                          env={**os.environ, **settings})
+FIRST_MISHAP = START + 3 * DAY
+RUNNER_FAULTS = ["fail", "hang", "die", "kill-mend", "quit"]
 
 
-def read_logs(cluster: Cluster, rest: str) -> "subprocess.CompletedProcess[str]":
-    folders = "c0 c1" if len(cluster.collectors) > 1 else ""
-    return shell(cluster, cluster.collectors[0], f"ckpt-log {folders} {rest}")
+def read_logs(hosts: Hosts, rest: str) -> Result:
+    collectors = hosts.cluster.collectors
+    return hosts.shell(collectors[0], f"ckpt-log {'c0 c1' if len(collectors) > 1 else ''} {rest}")
 
 
-def look_for_false_all_clear(cluster: Cluster) -> Iterator[str]:
-    status = read_logs(cluster, "").returncode
-    if status > 1 or (status == 0 and cluster.lost()):
-        yield f"status {status} at {cluster.now}, with {cluster.lost()[:3]} lost"
+def look_for_false_all_clear(hosts: Hosts) -> Iterator[str]:
+    cluster = hosts.cluster
+    result = read_logs(hosts, ">/dev/null")
+    holes = cluster.holes(FIRST_MISHAP - DAY, cluster.clock) if cluster.now > cluster.unseen_until else []
+    if result.status > 1 or (result.status == 0 and holes):
+        yield f"status {result.status} at {cluster.now}, with {holes[:3]} lost: {result.said}"
 
 
-def follow_runbook(cluster: Cluster) -> str:
-    """Mends the cause, and gives the mend file."""
+def mend_the_cause(hosts: Hosts) -> Iterator[str]:
+    cluster = hosts.cluster
     cluster.traps.clear()
-    cluster.run_until(max(cluster.now, cluster.hbase_back_at) + 16 * MINUTE)
+    slow_ends = [until + takes for until, takes in cluster.slow.values()]
+    hosts_back = [collector.host_back_at for collector in cluster.collectors]
+    cluster.run_until(max(cluster.now, cluster.hbase_back_at, cluster.stalls_until, cluster.clock_right_at,
+                          cluster.loses_lines_until, *slow_ends, *hosts_back) + 16 * MINUTE)
+    if max(cluster.checkpoints.values()) > cluster.clock:
+        cluster.move_checkpoints_back(3)
     for collector in cluster.collectors:
         cluster.start(collector)
     cluster.run_until(cluster.now + 10 * MINUTE)
     # Only a cycle shows that its checkpoint was moved or removed, so the runbook waits for one.
     if cluster.checkpoints != cluster.logged:
         cluster.run_until(cluster.now + HOUR)
-    if "restart" in read_logs(cluster, "").stderr.replace("restarts", ""):
+    if "needs a restart" in read_logs(hosts, ">/dev/null").said:
+        if not any(cluster.now - began > 4 * MINUTE for one in cluster.collectors for began in one.working.values()):
+            yield f"a restart was advised at {cluster.now}, and no thread is stuck"
         for collector in cluster.collectors:
             cluster.stop(collector, 3 + cluster.chance.random())
         cluster.run_until(cluster.now + 5 * MINUTE)
-    mend = read_logs(cluster, "| ckpt-sql")
-    return (read_logs(cluster, "| ckpt-sql --all") if mend.returncode == 1 else mend).stdout
 
 
-def runbook(cluster: Cluster) -> Iterator[str]:
+def runbook(hosts: Hosts) -> Iterator[str]:
+    cluster = hosts.cluster
     chance = cluster.chance
-    cluster.run_until(START + 3 * DAY)
+    cluster.run_until(FIRST_MISHAP)
     for _ in range(chance.choice([1, 1, 2, 3])):
         cluster.run_until(cluster.now + chance.randrange(12 * HOUR))
         cluster.mishap()
         for most in 30 * MINUTE, chance.choice([HOUR, 4 * HOUR, 12 * HOUR]):
             cluster.run_until(cluster.now + chance.randrange(most))
-            yield from look_for_false_all_clear(cluster)
-    mend, made = follow_runbook(cluster), cluster.now
-    cluster.run_until(made + chance.randrange(chance.choice([HOUR, HOUR, 30 * HOUR])))
-
-    # The best that any file could do now is every window whose input is still there.
-    tables, whole = cluster.tables[0], Tables(cluster.version, cluster.moments)
-    best = Tables(cluster.version, [])
-    tables.sql.backup(best.sql)
-    for alias in OUTPUTS:
-        interval = AGGREGATORS[alias][2]
-        kept = cluster.now + 10 * MINUTE - cluster.raw_ttl
-        oldest = START if alias in ("host-hourly", "host-daily", "cluster-daily") else kept
-        for start in range(oldest + -oldest % interval, cluster.now - interval + 1, interval):
-            best.do(alias, start)
-    cluster.tables.append(best)
-    right = whole.do_all(START, cluster.moments[-1]).rows()
-    for wait in 2 * DAY + HOUR, 0:
-        before = tables.rows()
-        tables.run(mend, cluster.now)
-        after = tables.rows()
-        for window in before:
-            if before[window] == right[window] != after[window]:
-                yield f"the right row of {window} changed"
-        cluster.run_until(cluster.now + wait)
-    period = START + 3 * DAY + 1, made - 15 * MINUTE
-    excused = {*wrong_windows(best.rows(), right, *period), *cluster.done_too_early()}
-    for window in wrong_windows(tables.rows(), right, *period):
-        if window not in excused:
-            yield f"{window} is not whole; the file was made at {made}"
+            yield from look_for_false_all_clear(hosts)
+    yield from mend_the_cause(hosts)
+    made, reach = cluster.now, cluster.reach()
+    if chance.random() < 0.7:
+        result = read_logs(hosts, "2>/dev/null | ckpt-mend")
+        again = read_logs(hosts, "2>/dev/null | ckpt-mend")
+        if (result.status, result.said) != (0, "") or again != Result(0, "", 0):
+            yield f"at {made} ckpt-mend gave {result}, and then {again}"
+        sql = ""
+    else:
+        sql = read_logs(hosts, "2>/dev/null | ckpt-sql --all 2>/dev/null").said
+        cluster.run_until(made + chance.randrange(chance.choice([HOUR, HOUR, 30 * HOUR])))
+        hosts.run_sql(sql)
+    for hole in cluster.holes(FIRST_MISHAP - DAY, made - 15 * MINUTE, reach):
+        yield f"{hole} is not whole; the mend was made at {made}"
+    cluster.run_until(cluster.now + chance.randrange(DAY))
+    hosts.run_sql(sql)
 
 
-def run_cron(cluster: Cluster, script: str) -> Iterator[str]:
-    is_down = cluster.now < cluster.hbase_back_at
-    down = cluster.collectors[0].folder.parent / "down"
-    down.touch() if is_down else down.unlink(missing_ok=True)
+def run_cron(hosts: Hosts) -> Iterator[str]:
+    """Gives what goes wrong and, for a run that was made to fail, an empty text."""
+    cluster = hosts.cluster
     for host in cluster.collectors:
-        result = shell(cluster, host, f"{script} {host.folder}/state")
-        ran = host.folder / "ran"
-        if ran.exists():
-            cluster.tables[0].run(ran.read_text(), cluster.now)
-            ran.unlink()
-        elif not is_down and (result.returncode, result.stdout + result.stderr) != (0, ""):
-            yield f"with nothing to do at {cluster.now}, it said {result}"
+        if cluster.now < host.host_back_at:
+            continue
+        fault = cluster.chance.choice(RUNNER_FAULTS) if cluster.chance.random() < 0.15 else ""
+        if cluster.now < max(cluster.hbase_back_at, cluster.stalls_until):
+            fault = "fail" if cluster.now < cluster.hbase_back_at else "hang"
+        limit = "--timeout 200ms" if fault == "hang" else ""
+        result = hosts.shell(host, f"ckpt-log 2>/dev/null | ckpt-mend {limit}", fault)
+        if fault and (result.statements or "no statement for" in result.said):
+            yield "" if result.status != 0 else f"the runner's {fault} at {cluster.now} gave {result}"
+        elif (result.status, result.said) != (0, ""):
+            yield f"at {cluster.now} it gave {result}"
 
 
-def cron(cluster: Cluster, script: str) -> Iterator[str]:
-    chance, tables = cluster.chance, cluster.tables[0]
-    for host in cluster.collectors:
-        (host.folder / "bin").mkdir()
-        (host.folder / "bin/java").write_text(JAVA)
-        (host.folder / "bin/java").chmod(0o755)
-    first, last = START + 3 * DAY, START + 10 * DAY
-    for hour in range(first - DAY + 17 * MINUTE, last + 2 * DAY, HOUR):
-        if first < hour < last and chance.random() < 0.1:
+def cron(hosts: Hosts) -> Iterator[str]:
+    cluster = hosts.cluster
+    chance, last = cluster.chance, FIRST_MISHAP + 7 * DAY
+    for hour in range(FIRST_MISHAP - HOUR + 17 * MINUTE, last + DAY, HOUR):
+        if FIRST_MISHAP < hour < last and chance.random() < 0.1:
             cluster.at(hour - chance.randrange(HOUR), cluster.mishap)
         cluster.run_until(hour)
-        yield from run_cron(cluster, script)
-        filled = tables.rows() if cluster.now >= cluster.hbase_back_at and hour % (3 * HOUR) < HOUR else None
-        for alias, start in cluster.lost() if filled else []:
-            if filled and alias in OUTPUTS and start >= first and (alias, start) not in filled:
-                yield f"{alias, start} outlived the run at {hour}"
+        failures = list(run_cron(hosts))
+        yield from filter(None, failures)
+        if not failures and hour > cluster.unseen_until:
+            # Of a host that is gone, the other one fills only the last two hours.
+            gone = [one.host_gone_at - 2 * HOUR for one in cluster.collectors if hour < one.host_back_at]
+            for hole in cluster.holes(max([hour - 3 * DAY, *gone]) + cluster.offset, cluster.clock - 15 * MINUTE):
+                yield f"{hole} outlived the run at {hour}"
         # An operator restarts a collector whose thread has been stuck for some hours.
         for host in cluster.collectors:
             if any(hour - began > 3 * HOUR for began in host.working.values()):
                 cluster.stop(host, 4)
-    right = Tables(cluster.version, cluster.moments).do_all(START, cluster.moments[-1]).rows()
-    for window in {*wrong_windows(tables.rows(), right, first + 1, last)} - cluster.done_too_early():
-        yield f"{window} is not whole"
 
 
-def main(kind: str, first: str, last: str, script: str = "") -> None:
+def healthy(hosts: Hosts) -> Iterator[str]:
+    cluster = hosts.cluster
+    began = cluster.now
+    for hour in range(began + 2 * HOUR - began % HOUR + 17 * MINUTE, began + 7 * DAY, HOUR):
+        cluster.run_until(hour)
+        for host in cluster.collectors:
+            result = hosts.shell(host, "ckpt-log | ckpt-mend && ckpt-log | ckpt-check >/dev/null")
+            if (result.status, result.said) != (0, "") or (result.statements and hour > began + DAY):
+                yield f"at {hour} it gave {result}"
+
+
+def phase(hosts: Hosts) -> Iterator[str]:
+    cluster = hosts.cluster
+    for wait in 20 * MINUTE, 3 * HOUR, 2 * DAY:
+        cluster.run_until(cluster.now + wait)
+        result = read_logs(hosts, "-o fate")
+        if result.status != 0 or result.said.replace("pending\n", ""):
+            yield f"at {cluster.now} it gave {result}"
+
+
+def start_at_phase(seed: int) -> int:
+    """Each of the first seeds is an edge of the intervals, and the others are spread over a day."""
+    edges = [0, 1, 999, 2 * MINUTE - 1, 2 * MINUTE, 5 * MINUTE - 1, 5 * MINUTE, HOUR - 1, HOUR, DAY - 1]
+    return START + (edges[seed - 1] if seed <= len(edges) else seed * 7_654_321 % DAY)
+
+
+def main(kind: str, first: str, last: str) -> None:
+    play = {"runbook": runbook, "cron": cron, "healthy": healthy, "phase": phase}[kind]
     for seed in range(int(first), int(last) + 1):
         with TemporaryDirectory() as folder:
-            cluster = Cluster(seed, Path(folder), 13)
-            broken = list(cron(cluster, script) if kind == "cron" else runbook(cluster))
+            if kind == "phase":
+                cluster = Cluster(2 * seed, Path(folder), start_at_phase(seed))
+            else:
+                cluster = Cluster(seed, Path(folder))
+            hosts = Hosts(cluster)
+            broken = [*play(hosts), *(f"the right row of {window} was harmed" for window in hosts.harmed)]
             if broken:
                 print(f"seed {seed}:", *broken[:3], *cluster.story, sep="\n  ", flush=True)
     print(f"seeds {first} to {last} done")
 
 
-main(*sys.argv[1:])
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 MINUTE, HOUR, DAY = 60_000, 3_600_000, 86_400_000
@@ -24,6 +25,7 @@ class Store(Protocol):
     def write(self, alias: str, checkpoint: int) -> bool: ...
 
 
+@lru_cache(maxsize=64)
 def date(moment: int, pattern: str = "%a %b %d %T UTC %Y") -> str:
     return time.strftime(pattern, time.gmtime(moment // 1000))
 
@@ -72,14 +74,14 @@ class Aggregator:
                  f"endTime = {date(start + self.interval)}")
         return start
 
-    def end(self, now: int, start: int, fails: bool) -> None:
+    def end(self, now: int, start: int, fails: bool, rows: int = 2) -> None:
         if fails:
             self.say(now, "Exception during aggregating metrics.\n"
                      "java.sql.SQLException: HBase is away", "ERROR")
         elif self.alias == "cluster-second":
-            self.say(now, "Saving 2 metric aggregates.")
+            self.say(now, f"Saving {rows} metric aggregates.")
         else:
-            self.say(now, "2 row(s) updated in aggregation.")
+            self.say(now, f"{rows} row(s) updated in aggregation.")
         self.say(now, f"End aggregation cycle @ {date(now)}")
         if not fails:
             self.save(now, start + self.interval)

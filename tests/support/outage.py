@@ -12,7 +12,7 @@ from model import DAY, MINUTE
 
 with TemporaryDirectory() as folder:
     stop = int(sys.argv[1])
-    cluster = Cluster(0, Path(folder), 1, first_start=stop - 2 * DAY - MINUTE // 2)
+    cluster = Cluster(0, Path(folder), first_start=stop - 2 * DAY - MINUTE // 2)
     cluster.on_files = False
     cluster.cutoffs = dict.fromkeys(cluster.cutoffs, 2)
     cluster.run_until(stop)
