@@ -20,7 +20,8 @@ int main(int argc, char **argv)
     input_open(&tool.input, &tool.settings, &tool.output, &manual, NAMES, CYCLE_NEEDS);
     /* Each record is judged again, by our own clock, since it may have been saved long ago. */
     for (struct record record; input_next(&tool.input, &record); scratch_clear()) {
-        if (record_has(&record, FIELD_FATE) && !record_has(&record, FIELD_CHECKPOINT)) {
+        if (record_has(&record, FIELD_FATE) && !record_has(&record, FIELD_CHECKPOINT) &&
+            !record_has(&record, FIELD_HEALTH)) {
             if (!record_has(&record, FIELD_SEVERITY))
                 judge_window(&record, clock_now());
             monitor_add_window(monitor, &record);

@@ -164,6 +164,11 @@ struct safe_span {
 /* The first span from `time` on, of at least this length, in which a restart drops nothing. */
 struct safe_span safe_span_of(const struct sighting *seen, int64_t time, int64_t length);
 
+/* The next span in which a healthy collector must not be down. It comes again in each interval. */
+struct safe_span unsafe_span_of(const struct sighting *seen); /* `until` is NO_TIME for none */
+/* What will be seen at a later time, if a collector that is well now stays so. */
+struct sighting sighting_later(struct sighting seen, int64_t time);
+
 /* log-line.c */
 
 #define LOGGER_PREFIX "Timeline" /* of every aggregator's name */

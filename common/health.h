@@ -22,7 +22,8 @@ void judge(struct record *record, const struct judging *judging);
 enum status record_status(const struct record *record);
 /* Why ckpt-set could not restore this record's value, or REASON_NONE. */
 enum reason why_not_restorable(const struct record *record);
-struct sighting record_sighting(const struct record *record);
+/* As it will be at --now, where that is a restart which is yet to come. */
+struct sighting sighting_for_restart(const struct record *record);
 /* For a record that judge() has seen. It has no checkpoint where the record has no cycle. */
 struct playback record_playback(const struct record *record);
 
@@ -54,6 +55,8 @@ void restart_finish(struct restart *restart, struct output *output);
 
 /* Prints a record for each window that a judged record is behind by. False if it has none. */
 bool each_window(const struct record *record, struct output *output);
+/* Prints the window that is not complete yet, so that the next tool learns the record's health. */
+void print_open_window(const struct record *record, struct output *output);
 /* Sets the times of one window, and whether it can still be filled. */
 void record_set_window(struct record *record, const struct fill_rule *rule, int64_t start,
                        int64_t end);

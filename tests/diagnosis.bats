@@ -25,6 +25,19 @@ table() {
     same "$(stored)" "$(repeated 7 "$VALUE")"
 }
 
+@test "no restart is called safe on a partial root, which a start would delete" {
+    seed
+    start_collectors
+    ckpt-set -f all now
+    try ckpt-status --at restart --format table
+    gives 0 '*A restart now keeps*'
+    znode remove "$ROOT/CONTROLLER/HISTORY"
+    try ckpt-status --at restart --format table
+    gives 0 '*Helix root lacks*'
+    never_shows 'A restart now keeps'
+    never_shows 'Then restart'
+}
+
 @test "beside a live collector, the root's top level is checked, and all of it before a restart" {
     seed
     start_collectors

@@ -188,6 +188,14 @@ setup() {
     never_shows applied
 }
 
+@test "after a cut, another writer's different value is not taken for ours" {
+    seed
+    try ckpt-set --shift 1s -o checkpoint cluster-minute \
+        -z "$(through_proxy --cut before --before-multi 'ckpt-set --shift 2s cluster-minute')"
+    fails 3 '*is unknown*another writer came after it*'
+    same "$(stored cluster-minute)" 1700000102000
+}
+
 @test "a write that was reported as not made cannot arrive later" {
     seed
     try ckpt-set --shift 1s cluster-minute -z "$(through_proxy --cut late)"

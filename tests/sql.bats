@@ -236,3 +236,19 @@ END
     fill cluster-minute now now+4000d
     fails 2 '*statements are over the limit of 1000000*'
 }
+
+@test "a jar of 3 whose class is corrupt is refused, and not read as 2.7" {
+    make_jar 3 new.jar
+    # With a wrong size as well, the library makes no check of its own.
+    "$PYTHON" - <<'END'
+import struct, zipfile
+name = "org/apache/ambari/metrics/core/timeline/query/PhoenixTransactSQL.class"
+with zipfile.ZipFile("bad.jar", "w", zipfile.ZIP_DEFLATED, compresslevel=0) as jar:
+    jar.write(name)
+size = jar.getinfo(name).file_size
+data = open("bad.jar", "rb").read().replace(b">= %s AND", b">= %s ANY")
+open("bad.jar", "wb").write(data.replace(struct.pack("<I", size), struct.pack("<I", size + 1)))
+END
+    try ckpt-sql --ambari bad.jar < <(window cluster-minute 0 5)
+    fails 2 '*not a whole jar*'
+}

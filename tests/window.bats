@@ -259,3 +259,46 @@ END
 .cluster.aggregator.second.ttl=604800 4d 1
 END
 }
+
+@test "--each passes on an aggregator that is unwell and has no complete window" {
+    try_pipe 'ckpt-window --each host-hourly now+1d | ckpt-check'
+    gives 2 'CKPT CRITICAL*in the future*'
+    try_pipe 'echo host-hourly now owner=none | ckpt-window --each | ckpt-check'
+    gives 2 'CKPT CRITICAL*no live collector*'
+    try_pipe 'echo host-hourly state=absent | ckpt-window --each | ckpt-check'
+    gives 1 'CKPT WARNING*no checkpoint*'
+    site
+    try_pipe 'ckpt-window --each host-hourly now+1d | ckpt-sql -c . --ambari 3'
+    gives 0 '-- 0 statements*'
+}
+
+@test "an upgraded 2.7 whose transient patterns are empty is not taken for 2.6" {
+    site cluster.zookeeper.quorum=a .sink.collection.period=10 .transient.metric.patterns=
+    try ckpt-window -c . --at restart -o skipped,start_delay <<<"cluster-minute $VALUE owner=c1"
+    gives 0 '1 -'
+}
+
+@test "--at restart gives the span of each day, and of each hour, in which not to be down" {
+    COLUMNS=120 try ckpt-window --at restart --format table --now 2023-11-14T15:00Z < <(lines \
+        {host,cluster}'-daily 2023-11-14 store=zk owner=c1 mtime=2023-11-14T13:59Z' \
+        'host-hourly 2023-11-14T14:00Z store=zk owner=c1 mtime=2023-11-14T14:59Z')
+    gives 0 '*host-daily, cluster-daily: each day, do not be down from 00:00 UTC until the cycle of 13:59 UTC has ended.
+host-hourly: each hour, do not be down from :00 until the cycle of :59 has ended.*'
+    local time
+    for time in 23:59:59=0 24:00:01=1 37:58:59=1; do
+        try ckpt-window --at restart -o skipped --now "@$(IFS=':=' read -r h m s _ <<<"$time" && echo $((1699920000 + h * 3600 + 10#$m * 60 + 10#$s)))" \
+            <<<'host-daily 2023-11-14 store=zk owner=c1 mtime=2023-11-14T13:59Z'
+        gives 0 "${time#*=}"
+    done
+    try ckpt-window --at restart --format table <<<'host-daily 2023-11-14 store=file mtime=2023-11-14T13:59Z'
+    never_shows 'do not be down'
+}
+
+@test "a restart that is planned for another day finds a healthy collector still healthy" {
+    local today=$((EPOCHSECONDS / 86400 * 86400)) hours
+    for hours in 0 1; do
+        try ckpt-window --at restart -o reason,skipped --now "@$((today + 5 * 86400 + (hours == 0 ? 1 : 3600)))" \
+            <<<"host-daily ${today}000 store=zk owner=c1 mtime=$((today + 60))000"
+        if ((hours == 0)); then gives 0 'past-cutoff 1'; else gives 0 '- 0'; fi
+    done
+}

@@ -159,3 +159,33 @@ struct safe_span safe_span_of(const struct sighting *seen, int64_t time, int64_t
                ? span
                : (struct safe_span){NO_TIME, NO_TIME};
 }
+
+static bool is_keeping_pace(const struct sighting *seen, struct forecast next)
+{
+    return next.reason == REASON_NONE && seen->collector != COLLECTOR_STOPPED &&
+           seen->mtime != NO_TIME && seen->checkpoint != NO_CHECKPOINT &&
+           seen->checkpoint <= seen->now;
+}
+
+struct safe_span unsafe_span_of(const struct sighting *seen)
+{
+    struct forecast next = forecast_of(seen, DEFAULT_GRACE);
+    int64_t stored = cycle_at(next.due, seen->checkpoint, seen->schedule).next;
+    struct safe_span span = {add_clamped(last_safe_start(seen, stored), 1),
+                             add_clamped(next.due, seen->schedule.interval)};
+    if (!is_keeping_pace(seen, next) || span.from > span.until || span.from <= next.due)
+        span.until = NO_TIME;
+    return span;
+}
+
+struct sighting sighting_later(struct sighting seen, int64_t time)
+{
+    struct forecast next = forecast_of(&seen, DEFAULT_GRACE);
+    if (is_keeping_pace(&seen, next) && next.due <= time) {
+        int64_t stored = cycle_at(next.due, seen.checkpoint, seen.schedule).next;
+        seen.mtime = step_before(time, next.due, seen.schedule.interval);
+        seen.checkpoint = add_clamped(stored, subtract_clamped(seen.mtime, next.due));
+    }
+    seen.now = time;
+    return seen;
+}

@@ -40,6 +40,16 @@ bool each_window(const struct record *record, struct output *output)
     return count > 0;
 }
 
+void print_open_window(const struct record *record, struct output *output)
+{
+    struct fill_rule rule = record_fill_rule(record);
+    struct record window = *record;
+    int64_t start = window_start(clock_now(), rule.interval);
+    record_set_window(&window, &rule, start, add_clamped(start, rule.interval));
+    record_set(&window, FIELD_FATE, FATE_PENDING);
+    output_record(output, &window);
+}
+
 void record_set_window(struct record *record, const struct fill_rule *rule, int64_t start,
                        int64_t end)
 {

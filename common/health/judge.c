@@ -27,7 +27,7 @@ static bool has_nothing_stored(const struct record *record)
            record_is(record, FIELD_CHECKPOINT, NO_CHECKPOINT);
 }
 
-struct sighting record_sighting(const struct record *record)
+static struct sighting record_sighting(const struct record *record)
 {
     const char *owner = record_text(record, FIELD_OWNER);
     bool is_stored = !has_nothing_stored(record);
@@ -44,6 +44,15 @@ struct sighting record_sighting(const struct record *record)
     };
 }
 
+struct sighting sighting_for_restart(const struct record *record)
+{
+    struct sighting seen = record_sighting(record);
+    if (seen.now <= clock_real())
+        return seen;
+    seen.now = clock_real();
+    return sighting_later(seen, clock_now());
+}
+
 /* What the forecast says of an aggregator that a live collector owns. */
 struct pace {
     enum health health;
@@ -52,7 +61,8 @@ struct pace {
 
 static struct pace set_cycle(struct record *record, const struct judging *judging)
 {
-    struct sighting seen = record_sighting(record);
+    struct sighting seen =
+        judging->moment == AT_RESTART ? sighting_for_restart(record) : record_sighting(record);
     struct forecast forecast = forecast_of(&seen, judging->grace);
     if (judging->moment == AT_RESTART) {
         forecast.due = add_clamped(seen.now, seen.start_wait);

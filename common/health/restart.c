@@ -38,6 +38,19 @@ static const char *answer_for(struct safe_span span)
                           readable_time_as(span.from, "%b %d %H:%M"), until);
 }
 
+/* For planning a restart on another day. It holds until some restart moves the cycles. */
+static const char *when_not_to_be_down(const struct sighting *seen)
+{
+    struct safe_span span = unsafe_span_of(seen);
+    int64_t interval = seen->schedule.interval;
+    if (span.until == NO_TIME || (interval != HOUR && interval != DAY))
+        return NULL;
+    const char *pattern = interval == DAY ? "%H:%M %Z" : ":%M";
+    return scratch_format("each %s, do not be down from %s until the cycle of %s has ended",
+                          interval == DAY ? "day" : "hour", readable_time_as(span.from, pattern),
+                          readable_time_as(span.until, pattern));
+}
+
 void restart_finish(struct restart *restart, struct output *output)
 {
     if (restart->count > 0 && !restart->lacks_some)
@@ -69,8 +82,11 @@ void restart_add(struct restart *restart, const struct record *record, struct ou
         return;
     /* No time is safe with an unknown checkpoint, or with a root that a start would delete. */
     if (record_number(record, FIELD_STATE, STATE_OK) != STATE_OK ||
-        !record_has(record, FIELD_DUE) || record_is(record, FIELD_HEALTH, HEALTH_PARTIAL))
+        !record_has(record, FIELD_DUE) || record_is(record, FIELD_HEALTH, HEALTH_PARTIAL)) {
         restart->lacks_some = true;
-    else
-        restart->seen[restart->count++] = record_sighting(record);
+        return;
+    }
+    struct sighting seen = sighting_for_restart(record);
+    restart->seen[restart->count++] = seen;
+    notes_add(&output->notes, record, (struct advice){when_not_to_be_down(&seen)});
 }

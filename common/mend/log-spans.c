@@ -37,7 +37,7 @@ static void drop_far_spans(struct log *log)
     sort_by_time(sorted, count, sizeof *sorted);
     size_t past = count_before(sorted, count, sizeof *sorted, clock_now());
     int64_t first = clock_now();
-    if (!log->is_live && count > 0)
+    if (count > 0 && (!log->is_live || past == 0))
         first = sorted[past > 0 ? past - 1 : 0].first;
     int64_t last = first;
     for (size_t i = count; i-- > 0;)

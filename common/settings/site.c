@@ -147,9 +147,13 @@ static struct setting read_directory(const struct source *source)
     return (struct setting){.text = text_keep(path_absolute(directory.text))};
 }
 
+/* Also with an empty value, which the collector passes over. */
 static bool has_key(const struct source *source, const char *key)
 {
-    return read_text(source, key).text != NULL || read_text(source, key).problem != NULL;
+    for (size_t i = 0; i < source->config.count; i++)
+        if (text_same(source->config.properties[i].name, key))
+            return true;
+    return false;
 }
 
 /* Only Ambari 2.5 and 2.6 wait before their first cycle. These three keys tell their configs. */

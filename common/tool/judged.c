@@ -18,11 +18,13 @@ static void answer_each(struct tool *tool, const struct record *record)
     tool_take_note(tool, record);
     if (each_window(record, &tool->output))
         return;
-    if (output_is_view(&tool->output))
-        output_record(&tool->output, record);
     /* With no window to carry it, only the mark can tell the next tool of this failure. */
     if (record_status(record) != STATUS_OK)
         program_fail("a checkpoint could not be read");
+    if (output_is_view(&tool->output))
+        output_record(&tool->output, record);
+    else if (program_failure() == NULL && !record_is(record, FIELD_SEVERITY, SEVERITY_OK))
+        print_open_window(record, &tool->output);
 }
 
 void tool_answer_judged(struct tool *tool, struct record *record)

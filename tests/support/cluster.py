@@ -239,6 +239,8 @@ class Cluster:
     def out_of_reach(self, alias: str) -> int:
         """No cycle will do a window that ends by this time, even if all goes well from now on."""
         interval, owner, until = AGGREGATORS[alias][2], self.owner(alias), self.logged.get(alias, -1)
+        if self.checkpoints.get(alias, -1) != -1:
+            until = min(until, self.checkpoints[alias])
         is_at_work = any(self.now - one.seems_working.get(alias, 0) < interval + 2000 for one in self.collectors)
         due = max(owner.steps[alias], self.now - 2000) if owner else self.now - 2 * MINUTE
         # No log can show that the turn has just passed to a collector whose step comes later.
@@ -254,6 +256,6 @@ class Cluster:
 
     def holes(self, first: int, last: int, reach: dict[str, int] | None = None) -> list[tuple[str, int]]:
         """The windows between two times that can be filled now, and that no cycle will make whole."""
+        reach = reach or self.reach()
         return [(alias, start) for alias in FILLABLE if alias in self.first
-                for start in self.graphs.holes(alias, max(first, self.first[alias]), last,
-                                               (reach or self.reach())[alias], self.clock)]
+                for start in self.graphs.holes(alias, max(first, self.first[alias]), min(last, reach[alias]), self.clock)]

@@ -75,18 +75,12 @@ class Graphs:
         return (part + step > start + AGGREGATORS[alias][2] - 2 * step
                 and not self.rows[INPUTS[alias]][part].is_fill)
 
-    def holes(self, alias: str, first: int, last: int, due: int, now: int) -> Iterator[int]:
-        """The windows between two times that are short, or are missing and ended by `due`.
-
-        Only those count that can be filled at `now`.
-        """
+    def holes(self, alias: str, first: int, last: int, now: int) -> Iterator[int]:
+        """The windows between two times that are short or missing, and can be filled at `now`."""
         interval = AGGREGATORS[alias][2]
         first = max(first, now + 10 * MINUTE - self.ttls[alias])
         for start in range(first + -first % interval, last - interval + 1, interval):
             row, whole = self.rows[alias].get(start), self.read(alias, start, now)
-            if row is None:
-                if whole and start + interval <= due:
-                    yield start
-            elif not all(row.parts.get(part) == weight or self.is_excused(alias, start, part)
-                         for part, weight in whole.items()):
+            if not all(row is not None and (row.parts.get(part) == weight or self.is_excused(alias, start, part))
+                       for part, weight in whole.items()):
                 yield start
