@@ -22,6 +22,9 @@
 
 enum status { STATUS_OK, STATUS_ATTENTION, STATUS_USAGE, STATUS_STORE };
 
+_Static_assert(STATUS_ATTENTION == 1 && STATUS_USAGE == 2 && STATUS_STORE == 3,
+               "these are exit statuses, and the worst is the highest");
+
 typedef void closer(void *context);
 
 void status_raise(enum status status);
@@ -264,7 +267,9 @@ static inline int compare_numbers(int64_t one, int64_t other)
 /* Times come from outside and may be any number, so sums stop at the ends of the range. */
 static inline int64_t clamped(__int128 number)
 {
-    return number < INT64_MIN ? INT64_MIN : number > INT64_MAX ? INT64_MAX : (int64_t)number;
+    if (number < INT64_MIN)
+        return INT64_MIN;
+    return number > INT64_MAX ? INT64_MAX : (int64_t)number;
 }
 
 #define add_clamped(one, other) clamped((__int128)(one) + (other))

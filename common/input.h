@@ -61,8 +61,9 @@ typedef void waiter(void *context, struct pollfd *descriptors, size_t count, int
 /* Flushes, and waits once, by `wait` or else poll(). Exits on a signal, or if nobody reads us. */
 void input_idle(struct input *input, bool for_input, waiter *wait, void *context);
 
-/* What lines.c and input.c share. */
+/* What input.c shares with lines.c and operands.c. */
 
 void input_reject(struct input *input, const char *message);
 void reject_line(struct input *input, const char *problem);
+bool next_from_operands(struct input *input, struct record *record, struct fault *fault);
 enum arrival next_from_lines(struct input *input, struct record *record);

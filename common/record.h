@@ -19,6 +19,15 @@ enum field {
 #define ANSWER_FIELDS (BIT_RANGE(FIELD_CHECKPOINT, FIELD_ERROR) & ~BIT(FIELD_EXPECT))
 #define TIMING_FIELDS BIT_RANGE(FIELD_INTERVAL, FIELD_ENABLED)
 
+_Static_assert(FIELD_COUNT < 64, "a set of fields has a bit for each, and one for a tag");
+_Static_assert(WINDOW_FIELDS < BIT(FIELD_OWNER) && ANSWER_FIELDS < BIT(FIELD_FIRST_SETTING),
+               "the cycle comes before the owner, and the answers before the settings");
+_Static_assert(OWNER_FIELDS == (BIT(FIELD_OWNER) | BIT(FIELD_SINCE)), "nothing comes between");
+_Static_assert(FIELD_CUTOFF == FIELD_INTERVAL + 1 && FIELD_TTL == FIELD_INTERVAL + 2 &&
+                   FIELD_ENABLED == FIELD_INTERVAL + 3 && FIELD_SAFE_TTL == FIELD_INTERVAL + 4 &&
+                   FIELD_GROUP_BY == FIELD_INTERVAL + 5,
+               "a site keeps these in one array");
+
 enum field_kind { KIND_TIME, KIND_DURATION, KIND_COUNT, KIND_WORD, KIND_TEXT };
 enum store { STORE_ZK, STORE_FILE };
 enum fate { FATE_DONE, FATE_DROPPED, FATE_UNKNOWN, FATE_PENDING, FATE_COUNT };
@@ -30,6 +39,8 @@ enum severity {
     SEVERITY_UNKNOWN,
     SEVERITY_COUNT
 };
+_Static_assert(SEVERITY_WARNING == 1 && SEVERITY_CRITICAL == 2 && SEVERITY_UNKNOWN == 3,
+               "as in Nagios");
 enum input_fate { INPUT_KEPT, INPUT_EXPIRED };
 
 /* A state is a health too, with the same number and word. */
@@ -44,6 +55,9 @@ enum health {
     HEALTH_DISABLED,
     HEALTH_COUNT,
 };
+
+_Static_assert((int)HEALTH_LATE == (int)STATE_COUNT,
+               "the healths of its own come after every state");
 
 struct health_spec {
     const char *word;
@@ -63,6 +77,11 @@ extern const struct field_spec fields[FIELD_COUNT];
 extern const struct health_spec healths[HEALTH_COUNT];
 extern const char *const store_words[];
 
+static inline bool field_is_number(enum field field)
+{
+    return fields[field].kind != KIND_WORD && fields[field].kind != KIND_TEXT;
+}
+
 /* In any case; FIELD_COUNT for a tag. The search starts at `likely`. */
 enum field field_find(const char *key, size_t length, enum field likely);
 /* The word that a value of KIND_WORD stands for; NULL just past the last. */
@@ -76,6 +95,9 @@ struct reason_spec {
     const char *step;     /* NULL where it depends on the details, and so is in the `error` */
     const char *command;  /* that takes the step; health/advice.c fills in its $WORDS */
     enum health health;   /* for a fault that leaves the state ok */
+    bool is_judged;       /* it is worked out anew each time, and is no finding of a lookup */
+    bool shows_lag;       /* its sentence starts with how far behind the aggregator is */
+    bool needs_log;       /* its next step is to read the collector's log */
 };
 
 extern const struct reason_spec reasons[REASON_COUNT];

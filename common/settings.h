@@ -14,6 +14,13 @@ enum option_id {
     OPTION_COUNT,
 };
 
+_Static_assert(OPTION_COUNT <= 64, "a set of options has a bit for each");
+_Static_assert(OPTION_VERSION == OPTION_COUNT - 1 && OPTION_HELP == OPTION_VERSION - 1 &&
+                   OPTION_CLUSTER == OPTION_ZK + 2 && OPTION_FORMAT == OPTION_FIELDS + 1 &&
+                   OPTION_ZK_SERVICE == OPTION_AUTH_FILE + 3,
+               "the sets of options are ranges of rows");
+_Static_assert(OPTION_STATEMENT_TIMEOUT < OPTION_TIMEOUT, "of two with one name, the first counts");
+
 /* Every tool accepts these, so that a script can hand the same ones to each. */
 #define SETTING_OPTIONS BIT_RANGE(OPTION_CONFIG, OPTION_VERSION)
 #define USUAL_OPTIONS                                                                              \

@@ -12,8 +12,10 @@ bool integer_parse(const char *bytes, size_t length, int64_t *number)
         if (bytes[i] < '0' || bytes[i] > '9' || __builtin_mul_overflow(sum, 10, &sum) ||
             __builtin_add_overflow(sum, negative ? '0' - bytes[i] : bytes[i] - '0', &sum))
             return false;
-    *number = length > first ? sum : *number;
-    return length > first;
+    if (length == first)
+        return false;
+    *number = sum;
+    return true;
 }
 
 char *text_trim(char *text)
@@ -99,7 +101,11 @@ size_t text_character(const char *text, uint32_t *code_point)
         return 1;
     if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
         return 0;
-    size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    size_t length = 2;
+    if (bytes[0] >= 0xf0)
+        length = 4;
+    else if (bytes[0] >= 0xe0)
+        length = 3;
     uint32_t point = bytes[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)

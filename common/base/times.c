@@ -112,7 +112,8 @@ bool time_parse(const char *text, int64_t now, int64_t *time, struct fault *faul
         problem = offset_problem(text + strlen("now"), now, time);
     else
         problem = date_parse(text, time);
-    problem = problem == NULL && *time < 0 ? "it is before 1970; check the year" : problem;
+    if (problem == NULL && *time < 0)
+        problem = "it is before 1970; check the year";
     return problem == NULL || fault_set(fault, "bad time '%.80s': %s", text, problem);
 }
 

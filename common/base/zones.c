@@ -63,12 +63,14 @@ static const char java_names[] =
 static const char *local_zone(void)
 {
     char link[PATH_MAX];
-    const char *zone = getenv("TZ");
-    zone = zone != NULL ? zone + (*zone == ':') : "/etc/localtime";
+    const char *variable = getenv("TZ");
+    const char *zone = variable != NULL ? variable + (*variable == ':') : "/etc/localtime";
     ssize_t length = text_same(zone, "/etc/localtime") ? readlink(zone, link, sizeof link) : -1;
-    zone = length > 0 ? scratch_copy(link, (size_t)length) : zone;
+    if (length > 0)
+        zone = scratch_copy(link, (size_t)length);
     const char *folder = strstr(zone, "zoneinfo/");
-    zone = folder != NULL ? folder + strlen("zoneinfo/") : zone;
+    if (folder != NULL)
+        zone = folder + strlen("zoneinfo/");
     return text_starts(zone, "posix/") ? zone + strlen("posix/") : zone;
 }
 
@@ -76,7 +78,8 @@ const char *java_zone_name(bool in_summer)
 {
     const char *zone = local_zone();
     const char *found = strstr(java_names, scratch_format(" %s ", zone));
-    found = found != NULL ? found : strstr(java_names, scratch_format(" %s;", zone));
+    if (found == NULL)
+        found = strstr(java_names, scratch_format(" %s;", zone));
     if (found == NULL)
         return "";
     const char *name = (const char *)memrchr(java_names, ';', (size_t)(found - java_names)) + 2;

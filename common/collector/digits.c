@@ -6,12 +6,13 @@
 struct reading reading_of(int64_t checkpoint)
 {
     enum state state = checkpoint == NO_CHECKPOINT ? STATE_ABSENT : STATE_OK;
-    return (struct reading){state, checkpoint, NO_TIME};
+    return (struct reading){.state = state, .checkpoint = checkpoint, .mtime = NO_TIME};
 }
 
 struct reading reading_failed(enum state state, const char *error)
 {
-    return (struct reading){state, NO_CHECKPOINT, NO_TIME, error};
+    return (struct reading){
+        .state = state, .checkpoint = NO_CHECKPOINT, .mtime = NO_TIME, .error = error};
 }
 
 bool reading_is_unanswered(struct reading reading)

@@ -57,7 +57,8 @@ static int64_t origin_of(const struct sighting *seen, int64_t allowance)
 
 static bool drops_at(const struct sighting *seen, int64_t time)
 {
-    return playback_drops((struct playback){time, seen->checkpoint, seen->schedule}) > 0;
+    return playback_drops((struct playback){
+               .due = time, .checkpoint = seen->checkpoint, .schedule = seen->schedule}) > 0;
 }
 
 /* A step that is due may lie in the past. Its cycle is then still at work, or has failed. */
@@ -95,7 +96,8 @@ static struct forecast forecast_by_steps(const struct sighting *seen, int64_t gr
         subtract_clamped(seen->now, seen->mtime) <= allowance)
         return (struct forecast){storing_step, REASON_NONE};
     bool has_failed = subtract_clamped(seen->now, due) > grace_for(interval, grace);
-    due = has_failed ? add_clamped(due, interval) : due;
+    if (has_failed)
+        due = add_clamped(due, interval);
     if (!drops_at(seen, due))
         return (struct forecast){due, stored_late || has_failed ? REASON_BEHIND : REASON_NONE};
     bool awaits_first_cycle =

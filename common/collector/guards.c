@@ -71,7 +71,8 @@ static const char *loses_windows(const struct proposal *proposal)
         (proposal->is_copy &&
          (proposal_goes_back(proposal) || copy_only_catches_up(proposal, present))))
         return NULL;
-    struct playback playback = {proposal->due, present, proposal->schedule};
+    struct playback playback = {
+        .due = proposal->due, .checkpoint = present, .schedule = proposal->schedule};
     int64_t lost = windows_lost(playback, proposal->checkpoint);
     if (lost == 0)
         return NULL;

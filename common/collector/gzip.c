@@ -30,7 +30,8 @@ enum gzip_result gzip_inflate(const char *bytes, size_t length, struct buffer *p
 {
     z_stream stream = {.next_in = (const Bytef *)bytes, .avail_in = (uInt)length};
     int result = inflateInit2(&stream, GZIP_WINDOW_BITS);
-    result = result == Z_OK ? pump(&stream, inflate, Z_NO_FLUSH, INFLATED_MAX, plain) : result;
+    if (result == Z_OK)
+        result = pump(&stream, inflate, Z_NO_FLUSH, INFLATED_MAX, plain);
     inflateEnd(&stream);
     if (result == Z_MEM_ERROR)
         die_out_of_memory();

@@ -182,7 +182,7 @@ bool log_line_parse(const char *text, size_t length, struct log_day *day, struct
 {
     while (length > 0 && (text[length - 1] == '\r' || text[length - 1] == ' '))
         length--;
-    struct cursor line = {text, text + length, day};
+    struct cursor line = {.at = text, .end = text + length, .day = day};
     for (; (line.at = memchr(line.at, *LOGGER_PREFIX, (size_t)(line.end - line.at))) != NULL;
          line.at++) {
         const char *name = line.at;

@@ -48,6 +48,7 @@ unsigned collector_rights(struct permissions file, struct permissions directory)
 /* Whoever could have made the file may write it, since in /tmp the collector is not the owner. */
 struct permissions permissions_for_new_file(struct permissions directory)
 {
-    return (struct permissions){directory.user, directory.group,
-                                0644 | (directory.mode & (S_IWGRP | S_IWOTH))};
+    return (struct permissions){.user = directory.user,
+                                .group = directory.group,
+                                .mode = 0644 | (directory.mode & (S_IWGRP | S_IWOTH))};
 }

@@ -4,7 +4,6 @@
  */
 #define STOP_AND "stop the collector in Ambari, and "
 #define SET_TIME "$ckpt-set $NAME $TIME"
-#define READ_LOG "$ckpt-log"
 
 ROW(REASON_NONE, "none")
 /* A lookup finds these. */
@@ -28,57 +27,67 @@ ROW(REASON_NOT_A_FILE, "not-a-file", "the checkpoint is not a regular file",
     "the collector can neither read nor save one, so remove it")
 ROW(REASON_PARTIAL_ROOT, "partial-root", "the Helix root lacks a node",
     "stop any collector in Ambari, and complete the root", "$ckpt-get all | $ckpt-set --create",
-    HEALTH_PARTIAL)
+    .health = HEALTH_PARTIAL)
 ROW(REASON_OWNER_UNKNOWN, "owner-unknown", "we cannot tell whether a collector runs",
     .health = HEALTH_DENIED)
 ROW(REASON_FILE_OWNER, "file-owner", "the file is not the collector's",
     "give the files to the directory's owner",
-    "chown -h --reference=$DIRECTORY $FILES && chmod u+rw $FILES", HEALTH_LATE)
+    "chown -h --reference=$DIRECTORY $FILES && chmod u+rw $FILES", .health = HEALTH_LATE)
 ROW(REASON_FILE_MODE, "file-mode", "the file's mode keeps the collector out",
-    "let it read and write the files", "chmod u+rw $FILES", HEALTH_LATE)
+    "let it read and write the files", "chmod u+rw $FILES", .health = HEALTH_LATE)
 ROW(REASON_DIRECTORY_MODE, "directory-mode", "the directory's mode keeps the collector out",
-    "let it use the directory", "chmod u+rwx $DIRECTORY", HEALTH_LATE)
+    "let it use the directory", "chmod u+rwx $DIRECTORY", .health = HEALTH_LATE)
 /* These are worked out again whenever a record is judged. */
 ROW(REASON_FUTURE, "future",
     "the checkpoint is in the future, and nothing is aggregated until then",
-    "check the clocks, " STOP_AND "move it back", SET_TIME)
+    "check the clocks, " STOP_AND "move it back", SET_TIME, .is_judged = true)
 ROW(REASON_MICROSECONDS, "microseconds",
     "the checkpoint looks like microseconds, but the collector reads milliseconds",
-    STOP_AND "rewrite it", SET_TIME)
+    STOP_AND "rewrite it", SET_TIME, .is_judged = true)
 ROW(REASON_SECONDS, "seconds",
     "the checkpoint looks like seconds, but the collector reads milliseconds",
-    STOP_AND "rewrite it", SET_TIME)
+    STOP_AND "rewrite it", SET_TIME, .is_judged = true)
 ROW(REASON_TOO_EARLY, "too-early", "the checkpoint is before 2002, so it has probably lost a digit",
-    STOP_AND "rewrite it", SET_TIME)
+    STOP_AND "rewrite it", SET_TIME, .is_judged = true)
 ROW(REASON_STOPPED, "stopped", "no live collector is the owner",
-    "start one in Ambari, and then look in its log for holes to fill", READ_LOG)
+    "start one in Ambari, and then look in its log for holes to fill", .is_judged = true,
+    .shows_lag = true, .needs_log = true)
 ROW(REASON_RESTART, "restart",
     "the collector restarted, and its first cycle comes too late for the cutoff",
-    "look in its log for the holes to fill", READ_LOG)
+    "look in its log for the holes to fill", .is_judged = true, .shows_lag = true,
+    .needs_log = true)
 ROW(REASON_FAILING, "failing", "cycles are failing or not running, so windows are being dropped",
-    "find the cause and the holes in the collector's log", READ_LOG)
-ROW(REASON_PAST_CUTOFF, "past-cutoff", "the checkpoint is past the cutoff when the cycle runs")
+    "find the cause and the holes in the collector's log", .is_judged = true, .shows_lag = true,
+    .needs_log = true)
+ROW(REASON_PAST_CUTOFF, "past-cutoff", "the checkpoint is past the cutoff when the cycle runs",
+    .is_judged = true, .shows_lag = true)
 ROW(REASON_BEHIND, "behind", "cycles are late or failing, though nothing is dropped yet",
-    "find the cause in the collector's log", READ_LOG)
+    "find the cause in the collector's log", .is_judged = true, .shows_lag = true,
+    .needs_log = true)
 /* Only the log shows these, for single windows. */
-ROW(REASON_FAILED, "failed", "its cycle failed")
-ROW(REASON_SLOW, "slow", "a cycle is taking very long, or hangs", "check HBase")
-ROW(REASON_STUCK, "stuck", "its thread has died or hangs, so the collector needs a restart")
+ROW(REASON_FAILED, "failed", "its cycle failed", .is_judged = true)
+ROW(REASON_SLOW, "slow", "a cycle is taking very long, or hangs", "check HBase", .is_judged = true)
+ROW(REASON_STUCK, "stuck", "its thread has died or hangs, so the collector needs a restart",
+    .is_judged = true)
 ROW(REASON_RESTARTS, "restarts",
     "restarts keep it from running, as its first real cycle comes a whole "
     "interval after each start",
-    "leave the collector up for longer than that")
-ROW(REASON_NO_CYCLE, "no-cycle", "no cycle ran")
-ROW(REASON_AFRESH, "afresh", "the checkpoint was missing")
-ROW(REASON_MOVED, "moved", "the checkpoint was moved forward")
+    "leave the collector up for longer than that", .is_judged = true)
+ROW(REASON_NO_CYCLE, "no-cycle", "no cycle ran", .is_judged = true)
+ROW(REASON_AFRESH, "afresh", "the checkpoint was missing", .is_judged = true)
+ROW(REASON_MOVED, "moved", "the checkpoint was moved forward", .is_judged = true)
 ROW(REASON_REFUSED, "refused", "the store refused the collector's writes",
-    "check the znodes' ACLs or the files' owner, with ckpt-status")
-ROW(REASON_AT_WORK, "at-work", "its cycle is still running")
-ROW(REASON_OTHER_COLLECTOR, "other-collector", "another collector's turn; add its log")
-ROW(REASON_HANDOVER, "handover", "it moved between collectors; add the other log")
-ROW(REASON_NOT_LOGGED, "not-logged", "no log shows it; add any missing file")
-ROW(REASON_BEFORE_INPUT, "before-input", "it was made before its input was written")
-ROW(REASON_INPUT_LOST, "input-lost", "its cycle wrote 0 rows, as its input was lost or late")
-ROW(REASON_FILLED, "filled", "ckpt-mend filled it")
+    "check the znodes' ACLs or the files' owner, with ckpt-status", .is_judged = true)
+ROW(REASON_AT_WORK, "at-work", "its cycle is still running", .is_judged = true)
+ROW(REASON_OTHER_COLLECTOR, "other-collector", "another collector's turn; add its log",
+    .is_judged = true)
+ROW(REASON_HANDOVER, "handover", "it moved between collectors; add the other log",
+    .is_judged = true)
+ROW(REASON_NOT_LOGGED, "not-logged", "no log shows it; add any missing file", .is_judged = true)
+ROW(REASON_BEFORE_INPUT, "before-input", "it was made before its input was written",
+    .is_judged = true)
+ROW(REASON_INPUT_LOST, "input-lost", "its cycle wrote 0 rows, as its input was lost or late",
+    .is_judged = true)
+ROW(REASON_FILLED, "filled", "ckpt-mend filled it", .is_judged = true)
 ROW(REASON_NO_ROWS, "no-rows", "cycles wrote 0 rows, so nothing was collected for them",
-    "check that the monitors and sinks reach the collector")
+    "check that the monitors and sinks reach the collector", .is_judged = true)

@@ -84,7 +84,8 @@ static struct work work_of(struct playback playback)
 int64_t windows_lost(struct playback present, int64_t proposed)
 {
     struct work before = work_of(present);
-    struct work after = work_of((struct playback){present.due, proposed, present.schedule});
+    struct work after = work_of((struct playback){
+        .due = present.due, .checkpoint = proposed, .schedule = present.schedule});
     int64_t lost = windows_touched(before.rest, after.rest, present.schedule.interval);
     if (after.first.has_window && after.first.start >= before.rest && lost > 0)
         lost--;

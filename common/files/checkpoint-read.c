@@ -11,7 +11,13 @@ enum { FILE_MAX = 4096, ACL_MAX = 4096, WRITE_TAKES_MS = 500, LOOK_AGAIN_MS = 5 
 
 static struct reading not_a_file(const char *error)
 {
-    return (struct reading){STATE_MALFORMED, NO_CHECKPOINT, NO_TIME, error, REASON_NOT_A_FILE};
+    return (struct reading){
+        .state = STATE_MALFORMED,
+        .checkpoint = NO_CHECKPOINT,
+        .mtime = NO_TIME,
+        .error = error,
+        .reason = REASON_NOT_A_FILE,
+    };
 }
 
 static struct reading read_failure(const char *path, int error)
@@ -41,7 +47,8 @@ static int load_settled(int descriptor, struct buffer *contents, struct stat *st
 {
     for (int waited = 0;; waited += LOOK_AGAIN_MS) {
         int error = descriptor_load(descriptor, FILE_MAX, contents);
-        error = error != 0 ? error : outcome(fstat(descriptor, status));
+        if (error == 0)
+            error = outcome(fstat(descriptor, status));
         if (error != 0 || contents->length > 0 || waited >= WRITE_TAKES_MS)
             return error;
         int64_t age = subtract_clamped(clock_real(), mtime_of(status));

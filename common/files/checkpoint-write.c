@@ -9,15 +9,20 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+static enum file_kind kind_of(mode_t mode)
+{
+    if (S_ISREG(mode))
+        return FILE_REGULAR;
+    return S_ISLNK(mode) ? FILE_LINK : FILE_OTHER;
+}
+
 int file_inspect(const struct directory *directory, const char *name, struct file_status *status)
 {
     struct stat found;
     *status = (struct file_status){.kind = FILE_MISSING};
     if (fstatat(directory->descriptor, name, &found, AT_SYMLINK_NOFOLLOW) != 0)
         return errno == ENOENT ? 0 : errno;
-    status->kind = S_ISREG(found.st_mode)   ? FILE_REGULAR
-                   : S_ISLNK(found.st_mode) ? FILE_LINK
-                                            : FILE_OTHER;
+    status->kind = kind_of(found.st_mode);
     status->permissions = permissions_of(&found);
     status->inode = found.st_ino;
     status->changed = found.st_ctim.tv_sec * INT64_C(1000000000) + found.st_ctim.tv_nsec;
@@ -105,7 +110,8 @@ static int copy_attributes(const struct directory *directory, const char *name, 
     if (from < 0)
         return errno == ENOENT ? 0 : errno;
     int error = match_attributes_listed(to, from, to);
-    error = error != 0 ? error : match_attributes_listed(from, from, to);
+    if (error == 0)
+        error = match_attributes_listed(from, from, to);
     close(from);
     return error;
 }
@@ -122,9 +128,12 @@ int file_prepare(const struct directory *directory, const char *name, int64_t ch
     if (error == 0 && fchown(descriptor, permissions.user, permissions.group) != 0 &&
         geteuid() != permissions.user)
         error = errno;
-    error = error != 0 ? error : copy_attributes(directory, name, descriptor);
-    error = error != 0 ? error : outcome(fchmod(descriptor, permissions.mode));
-    error = error != 0 ? error : outcome(fsync(descriptor));
+    if (error == 0)
+        error = copy_attributes(directory, name, descriptor);
+    if (error == 0)
+        error = outcome(fchmod(descriptor, permissions.mode));
+    if (error == 0)
+        error = outcome(fsync(descriptor));
     int close_error = outcome(close(descriptor));
     return error != 0 ? error : close_error;
 }

@@ -45,7 +45,8 @@ static int take_step(struct walk *walk)
         walk->here = next;
         return 0;
     }
-    error = error != 0 ? error : follow_link(walk, next, status.st_uid);
+    if (error == 0)
+        error = follow_link(walk, next, status.st_uid);
     close(next);
     return error;
 }

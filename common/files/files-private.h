@@ -14,7 +14,8 @@ static inline int outcome(long result)
 
 static inline struct permissions permissions_of(const struct stat *status)
 {
-    return (struct permissions){status->st_uid, status->st_gid, status->st_mode & ALLPERMS};
+    return (struct permissions){
+        .user = status->st_uid, .group = status->st_gid, .mode = status->st_mode & ALLPERMS};
 }
 
 static inline int64_t mtime_of(const struct stat *status)

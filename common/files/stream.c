@@ -40,7 +40,8 @@ static size_t read_chunk(struct stream *stream, char *chunk)
     size_t length = 0;
     for (ssize_t got = -1; got != 0 && length < CHUNK && stream->error == 0;) {
         /* A pipe that has no writer yet would read as empty. Only a signal makes this fail. */
-        if (poll(&(struct pollfd){stream->descriptor, POLLIN, 0}, 1, -1) < 0)
+        if (poll(&(struct pollfd){.fd = stream->descriptor, .events = POLLIN, .revents = 0}, 1,
+                 -1) < 0)
             program_exit();
         got = read(stream->descriptor, chunk + length, CHUNK - length);
         stream->error = got < 0 && errno != EAGAIN ? errno : 0;
@@ -133,13 +134,25 @@ int file_hold(const char *path, struct held_file *file)
     int descriptor =
         text_same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK);
     int error = descriptor < 0 ? errno : outcome(fstat(descriptor, &status));
-    *file = (struct held_file){descriptor, status.st_dev, status.st_ino};
+    *file = (struct held_file){
+        .descriptor = descriptor, .device = status.st_dev, .inode = status.st_ino};
     return error;
 }
 
 void file_release(struct held_file file)
 {
     close(file.descriptor);
+}
+
+static const char *problem_of(const struct stream *stream)
+{
+    if (stream->error != 0)
+        return strerror(stream->error);
+    if (stream->inflated == Z_BUF_ERROR)
+        return "its gzip stream is cut short";
+    if (stream->inflated < Z_OK)
+        return "its gzip stream is broken, or has plain text joined to it";
+    return NULL;
 }
 
 const char *stream_read(struct held_file file, lines_taker *take, void *context)
@@ -167,11 +180,7 @@ const char *stream_read(struct held_file file, lines_taker *take, void *context)
         program_exit();
     if (stream->inflated == Z_MEM_ERROR)
         die_out_of_memory();
-    const char *problem = stream->error != 0                ? strerror(stream->error)
-                          : stream->inflated == Z_BUF_ERROR ? "its gzip stream is cut short"
-                          : stream->inflated < Z_OK
-                              ? "its gzip stream is broken, or has plain text joined to it"
-                              : NULL;
+    const char *problem = problem_of(stream);
     inflateEnd(&stream->gzip);
     close(stream->descriptor);
     free(stream);

@@ -5,9 +5,11 @@
 static const char *better_time(const struct record *record)
 {
     int64_t checkpoint = record_number(record, FIELD_CHECKPOINT, 0);
-    int64_t meant = record_reason(record) == REASON_SECONDS        ? checkpoint * SECOND
-                    : record_reason(record) == REASON_MICROSECONDS ? checkpoint / 1000
-                                                                   : INT64_MAX;
+    int64_t meant = INT64_MAX;
+    if (record_reason(record) == REASON_SECONDS)
+        meant = checkpoint * SECOND;
+    else if (record_reason(record) == REASON_MICROSECONDS)
+        meant = checkpoint / 1000;
     return value_fault(meant, clock_now()) == REASON_NONE ? scratch_format("%" PRId64, meant)
                                                           : "now";
 }
@@ -44,7 +46,7 @@ static const char *figures_of(const struct record *record)
     int64_t skipped = record_number(record, FIELD_SKIPPED, 0);
     if (record_reason(record) == REASON_FUTURE)
         return scratch_format("%s ahead", readable_duration(subtract_clamped(0, lag)));
-    if (record_reason(record) < REASON_STOPPED ||
+    if (!reasons[record_reason(record)].shows_lag ||
         (skipped == 0 && !record_is(record, FIELD_HEALTH, HEALTH_LATE)))
         return NULL;
     return scratch_format("%s behind%s%s", readable_duration(lag),
@@ -58,9 +60,9 @@ struct advice advice_for(struct settings *settings, const struct record *record)
     const struct reason_spec *spec = &reasons[reason];
     if (reason == REASON_NONE)
         return (struct advice){0};
-    struct advice advice = {spec->sentence, .headline = spec->sentence,
-                            .figures = figures_of(record)};
-    if (reason < REASON_FIRST_JUDGED && record_has(record, FIELD_ERROR))
+    struct advice advice = {
+        .sentence = spec->sentence, .headline = spec->sentence, .figures = figures_of(record)};
+    if (!spec->is_judged && record_has(record, FIELD_ERROR))
         advice.sentence = record_text(record, FIELD_ERROR);
     if (reason == REASON_NO_CHECKPOINT && record_is_unowned(record))
         advice.sentence =
@@ -68,9 +70,9 @@ struct advice advice_for(struct settings *settings, const struct record *record)
     advice.sentence = reason_with_step(reason, advice.sentence);
 
     bool has_no_value = reason == REASON_MALFORMED && !record_has(record, FIELD_CHECKPOINT);
-    if (spec->command != NULL && !text_same(spec->command, READ_LOG)) {
+    if (spec->command != NULL) {
         advice.command = filled_in(settings, record, has_no_value ? SET_TIME : spec->command);
-    } else if (spec->command != NULL) {
+    } else if (spec->needs_log) {
         struct site *site = settings_site_of(settings, record);
         if (site_log_file(site) != NULL && !site->lacks_log)
             advice.command = command_with_config(settings, site, "ckpt-log");

@@ -3,8 +3,9 @@
 
 struct judging judging_from(const struct options *options)
 {
-    struct judging judging = {AT_NEXT_CYCLE, NO_TIME,
-                              option_duration(options, OPTION_GRACE, DEFAULT_GRACE)};
+    struct judging judging = {.moment = AT_NEXT_CYCLE,
+                              .time = NO_TIME,
+                              .grace = option_duration(options, OPTION_GRACE, DEFAULT_GRACE)};
     if (judging.grace < 0 && option_is_on(options, OPTION_GRACE))
         die_of_misuse("--grace cannot be negative");
     const char *at = options->given[OPTION_AT];
@@ -27,9 +28,15 @@ static bool has_nothing_stored(const struct record *record)
            record_is(record, FIELD_CHECKPOINT, NO_CHECKPOINT);
 }
 
+static enum presence presence_of(const struct record *record)
+{
+    if (!record_has(record, FIELD_OWNER))
+        return COLLECTOR_UNKNOWN;
+    return record_is_unowned(record) ? COLLECTOR_STOPPED : COLLECTOR_LIVE;
+}
+
 static struct sighting record_sighting(const struct record *record)
 {
-    const char *owner = record_text(record, FIELD_OWNER);
     bool is_stored = !has_nothing_stored(record);
     return (struct sighting){
         .now = clock_now(),
@@ -37,9 +44,7 @@ static struct sighting record_sighting(const struct record *record)
         .checkpoint = is_stored ? record_number(record, FIELD_CHECKPOINT, 0) : NO_CHECKPOINT,
         .mtime = is_stored ? record_number(record, FIELD_MTIME, NO_TIME) : NO_TIME,
         .since = record_number(record, FIELD_SINCE, NO_TIME),
-        .collector = owner == NULL                ? COLLECTOR_UNKNOWN
-                     : text_same(owner, NO_OWNER) ? COLLECTOR_STOPPED
-                                                  : COLLECTOR_LIVE,
+        .collector = presence_of(record),
         .start_wait = record_start_wait(record),
     };
 }
@@ -74,8 +79,8 @@ static struct pace set_cycle(struct record *record, const struct judging *judgin
     } else if (judging->moment == AT_TIME) {
         forecast.due = judging->time != NO_TIME ? judging->time : seen.now;
     }
-    int64_t skipped =
-        playback_drops((struct playback){forecast.due, seen.checkpoint, seen.schedule});
+    int64_t skipped = playback_drops((struct playback){
+        .due = forecast.due, .checkpoint = seen.checkpoint, .schedule = seen.schedule});
     record_set_cycle(record, forecast.due, cycle_at(forecast.due, seen.checkpoint, seen.schedule));
     record_set(record, FIELD_SKIPPED, skipped);
 
@@ -133,7 +138,7 @@ void judge(struct record *record, const struct judging *judging)
     bool has_value = record_has(record, FIELD_CHECKPOINT);
     bool is_disabled = record_is(record, FIELD_ENABLED, false);
     record_drop(record, WINDOW_FIELDS);
-    if (record_reason(record) >= REASON_FIRST_JUDGED ||
+    if (reasons[record_reason(record)].is_judged ||
         (is_disabled && !record_has(record, FIELD_ERROR)))
         record_set_reason(record, REASON_NONE);
     if (checkpoint != NO_CHECKPOINT)
@@ -182,8 +187,9 @@ enum reason why_not_restorable(const struct record *record)
 struct playback record_playback(const struct record *record)
 {
     bool has_cycle = record_has(record, FIELD_DUE) && !has_nothing_stored(record);
-    return (struct playback){record_number(record, FIELD_DUE, 0),
-                             has_cycle ? record_number(record, FIELD_CHECKPOINT, NO_CHECKPOINT)
-                                       : NO_CHECKPOINT,
-                             record_schedule(record)};
+    return (struct playback){.due = record_number(record, FIELD_DUE, 0),
+                             .checkpoint =
+                                 has_cycle ? record_number(record, FIELD_CHECKPOINT, NO_CHECKPOINT)
+                                           : NO_CHECKPOINT,
+                             .schedule = record_schedule(record)};
 }

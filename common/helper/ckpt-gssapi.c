@@ -104,7 +104,10 @@ static void check(const struct login *login, OM_uint32 major)
 static void transfer(void *bytes, size_t length, bool is_sending)
 {
     for (size_t done = 0; done < length;) {
-        poll(&(struct pollfd){STDIN_FILENO, is_sending ? POLLOUT : POLLIN, 0}, 1, -1);
+        poll(&(struct pollfd){.fd = STDIN_FILENO,
+                              .events = is_sending ? POLLOUT : POLLIN,
+                              .revents = 0},
+             1, -1);
         ssize_t count = is_sending ? write(STDIN_FILENO, (char *)bytes + done, length - done)
                                    : read(STDIN_FILENO, (char *)bytes + done, length - done);
         if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
@@ -229,7 +232,8 @@ int main(int argc, char **argv)
         return 2;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    struct login login = {argv[1], argv[2], argv[3], argv[4]};
+    struct login login = {
+        .service = argv[1], .host = argv[2], .keytab = argv[3], .principal = argv[4]};
     char packet[PACKET_MAX];
     gss_buffer_desc reply = GSS_C_EMPTY_BUFFER;
     gss_ctx_id_t context = establish(&login, packet, &reply);

@@ -11,7 +11,12 @@ void input_open(struct input *input, struct settings *settings, struct output *o
     char **operands = settings->options->operands;
     if (*operands == NULL)
         operands = form == NAMES_OR_ALL ? everything : standard_input;
-    *input = (struct input){settings, output, form, needs, operands, operands};
+    *input = (struct input){.settings = settings,
+                            .output = output,
+                            .form = form,
+                            .needs = needs,
+                            .first_operand = operands,
+                            .operands = operands};
     if (operands == standard_input && isatty(STDIN_FILENO))
         usage_print_and_die(manual);
 }
@@ -20,39 +25,6 @@ void input_reject(struct input *input, const char *message)
 {
     input->had_fault = true;
     report(STATUS_USAGE, "%s", message);
-}
-
-/* A time that was not quoted comes as several operands. */
-static const char *take_time(struct input *input)
-{
-    struct buffer words = {0};
-    while (*input->operands != NULL && !is_aggregator_name(*input->operands))
-        buffer_add_item(&words, " ", *input->operands++);
-    return words.bytes != NULL ? text_trim(buffer_to_scratch(&words)) : NULL;
-}
-
-static bool next_from_operands(struct input *input, struct record *record, struct fault *fault)
-{
-    const char *name = *input->operands++;
-    const char *time = input->form == NAMES_WITH_TIMES ? take_time(input) : NULL;
-    int64_t checkpoint = 0;
-    *record = (struct record){0};
-    if (!is_aggregator_name(name) && time_parse(name, clock_now(), &checkpoint, fault))
-        return fault_set(fault, "'%.80s' is a time, where a NAME belongs; see %s --help", name,
-                         program_name);
-    if (!is_aggregator_name(name) && strstr(text_after_slash(name), ".log") != NULL)
-        return fault_set(fault,
-                         "this tool takes names, not a log; read it, by running: ckpt-log %.512s",
-                         shell_word(name));
-    if (!record_parse_name(name, record, fault))
-        return false;
-    if (input->form != NAMES_WITH_TIMES)
-        return true;
-    if (time == NULL)
-        return fault_set(fault, "%.80s has no TIME; give one after it, or pipe a record in", name);
-    bool parsed = time_parse(time, clock_now(), &checkpoint, fault);
-    record_set(record, FIELD_CHECKPOINT, checkpoint);
-    return parsed;
 }
 
 static enum arrival next_given(struct input *input, struct record *record)

@@ -27,7 +27,8 @@ struct lookup {
 struct lookup *lookup_open(struct input *input, enum lookup_mode mode)
 {
     struct zk_settings settings = settings_for_zk(input->settings);
-    return allocated(struct lookup, input, {zk_open(settings), settings.timeout, mode});
+    return allocated(struct lookup, .input = input,
+                     .surveys = {zk_open(settings), settings.timeout, mode});
 }
 
 static void enqueue(struct lookup *lookup, struct entry *entry)

@@ -24,7 +24,7 @@ static struct survey *survey_for(struct surveys *surveys, const struct record *r
         return survey;
     root = root_length > 0 ? scratch_format("%s%s", ensemble_chroot(zk), root) : "";
     struct zk_job *job = zk_job_new(ensemble_hosts(zk));
-    survey = allocated(struct survey, text_keep(key), text_keep(root), .job = job);
+    survey = allocated(struct survey, .key = text_keep(key), .root = text_keep(root), .job = job);
     job->watch = surveys->mode == LOOKUP_WATCH;
     if (root_length > 0) {
         survey->view = zk_job_read(job, ZK_DATA, scratch_format("%s" EXTERNAL_VIEW_PATH, root));
@@ -42,7 +42,8 @@ struct survey *survey_join(struct surveys *surveys, const struct record *record)
     struct survey *survey = survey_for(surveys, record);
     struct question *question = &survey->questions[aggregator_index(record->aggregator)];
     int64_t interval = record_number(record, FIELD_INTERVAL, 0);
-    question->interval = question->value == NULL ? interval : smaller(question->interval, interval);
+    if (question->value == NULL || interval < question->interval)
+        question->interval = interval;
     if (question->value == NULL)
         question->value =
             zk_job_read(survey->job, ZK_DATA,
@@ -177,7 +178,8 @@ int surveys_advance(struct surveys *surveys)
     for (size_t i = 0; i < count; i++, scratch_release(mark)) {
         struct survey *survey = surveys->open[i];
         advance(surveys, survey, now);
-        limit = survey->stage == STAGE_WAITING ? HANDOVER_POLL : limit;
+        if (survey->stage == STAGE_WAITING)
+            limit = HANDOVER_POLL;
         survey->round += survey->stage == STAGE_DONE;
         if (survey->stage == STAGE_DONE)
             survey_find_missing(survey);

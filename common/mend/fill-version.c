@@ -25,7 +25,7 @@ static enum ambari version_given(const char *given)
     if (strchr(given, '/') != NULL || text_ends(given, ".jar"))
         return version_in_jar(given);
     enum ambari version = ambari_of_version(given);
-    if (version >= AMBARI_AMBIGUOUS)
+    if (version == AMBARI_AMBIGUOUS || version == AMBARI_UNKNOWN)
         die(STATUS_USAGE,
             "--ambari: %s '%.80s'; give a copy of " JAR_PREFIX "*.jar, or 2.7 or 3 if you are sure",
             version == AMBARI_AMBIGUOUS ? "builds differ in their statements at version"

@@ -29,9 +29,14 @@ static const char *pipe_into(struct settings *settings, const struct site *site,
 static struct cure cure_for(struct site *site, const struct losses *losses)
 {
     if (site_log_file(site) != NULL && !site->lacks_log)
-        return (struct cure){"ckpt-mend", "", "", "fill the holes"};
-    return (struct cure){"ckpt-sql", losses->unknown > 0 ? " --all" : "", " > mend.sql",
-                         "get the SQL that fills the holes"};
+        return (struct cure){
+            .tool = "ckpt-mend", .options = "", .redirection = "", .what = "fill the holes"};
+    return (struct cure){
+        .tool = "ckpt-sql",
+        .options = losses->unknown > 0 ? " --all" : "",
+        .redirection = " > mend.sql",
+        .what = "get the SQL that fills the holes",
+    };
 }
 
 static void advise_command(struct settings *settings, struct output *output,

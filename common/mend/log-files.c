@@ -29,7 +29,8 @@ static struct rotation rotation_named(const char *path)
 {
     static const char *const packings[] = {".gz", ".xz", ".bz2", ".zst", ".zip", ".lz4"};
     char *name = scratch_format("%s", path);
-    struct rotation rotation = {text_same(path, "-") ? "standard input" : path, name};
+    struct rotation rotation = {.path = text_same(path, "-") ? "standard input" : path,
+                                .name = name};
     for (size_t i = 0; i < COUNT(packings); i++)
         if (text_ends(name, packings[i]))
             *strrchr(name, '.') = '\0';

@@ -43,6 +43,12 @@ struct log_cycle {
 };
 
 _Static_assert(LOG_OTHER <= 16, "a cycle has a bit for each of its messages");
+_Static_assert(LOG_STARTED == 0 && LOG_SKIPPED < LOG_NO_CHECKPOINT && LOG_READ < LOG_TOO_OLD &&
+                   LOG_TOO_OLD < LOG_SAVING && LOG_SAVING < LOG_WINDOW_START &&
+                   LOG_WINDOW_START < LOG_WINDOW && LOG_WINDOW < LOG_ROWS &&
+                   LOG_AGGREGATES < LOG_FAILED && LOG_FAILED < LOG_ENDED &&
+                   LOG_ENDED < LOG_NOT_SAVED,
+               "the parts of a cycle are joined by the order in which it prints its messages");
 
 struct cycles {
     struct log_cycle *items;

@@ -54,7 +54,9 @@ static void list_statements(struct mend *mend)
         for (const struct run *run = runs->items; run < runs->items + runs->count; run++)
             for (int64_t start = run->start; start < run->end; start += run->interval)
                 array_add(mend->statements, mend->count,
-                          (struct statement){&aggregators[i], start, start + run->interval});
+                          (struct statement){.aggregator = &aggregators[i],
+                                             .start = start,
+                                             .end = start + run->interval});
     }
     if (mend->count > 0)
         qsort(mend->statements, mend->count, sizeof *mend->statements, compare_statements);

@@ -16,7 +16,7 @@ const char *plain_cell(const struct record *record, const struct column *column)
 {
     if (column->field == FIELD_COUNT)
         return record_tag(record, column->heading);
-    if (!record_has(record, column->field) || fields[column->field].kind >= KIND_WORD)
+    if (!record_has(record, column->field) || !field_is_number(column->field))
         return record_text(record, column->field == FIELD_NAME ? FIELD_ALIAS : column->field);
     int64_t number = record->values[column->field].number;
     enum field_kind kind = fields[column->field].kind;
@@ -30,9 +30,10 @@ const char *plain_cell(const struct record *record, const struct column *column)
 static const char *owner_cell(const struct record *record, const struct column *column)
 {
     const char *owner = plain_cell(record, column);
-    return owner != NULL
-               ? scratch_copy(owner, strcspn(owner, strspn(owner, DIGITS) > 0 ? "_" : "._"))
-               : NULL;
+    if (owner == NULL)
+        return NULL;
+    bool is_address = strspn(owner, DIGITS) > 0;
+    return scratch_copy(owner, strcspn(owner, is_address ? "_" : "._"));
 }
 
 /* A value in the wrong unit is not really decades away, so no figure is shown for it. */
@@ -105,7 +106,7 @@ static const struct column path_columns[] = {
     {0},
 };
 
-const struct view path_view = {table_add, table_print, path_columns};
+const struct view path_view = {.add = table_add, .print = table_print, .columns = path_columns};
 
 static const struct column lookup_columns[] = {
     {NAME},
@@ -117,7 +118,7 @@ static const struct column lookup_columns[] = {
     {0},
 };
 
-const struct view lookup_view = {table_add, table_print, lookup_columns};
+const struct view lookup_view = {.add = table_add, .print = table_print, .columns = lookup_columns};
 
 static const struct column status_columns[] = {
     {NAME},
@@ -131,7 +132,12 @@ static const struct column status_columns[] = {
     {0},
 };
 
-const struct view status_view = {table_add, table_print, status_columns, .sums_up_healthy = true};
+const struct view status_view = {
+    .add = table_add,
+    .print = table_print,
+    .columns = status_columns,
+    .sums_up_healthy = true,
+};
 
 static const struct column restart_columns[] = {
     {NAME},
@@ -142,7 +148,8 @@ static const struct column restart_columns[] = {
     {0},
 };
 
-const struct view restart_view = {table_add, table_print, restart_columns};
+const struct view restart_view = {
+    .add = table_add, .print = table_print, .columns = restart_columns};
 
 static const struct column change_columns[] = {
     {NAME},
@@ -154,4 +161,4 @@ static const struct column change_columns[] = {
     {0},
 };
 
-const struct view change_view = {table_add, table_print, change_columns};
+const struct view change_view = {.add = table_add, .print = table_print, .columns = change_columns};

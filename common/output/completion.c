@@ -51,7 +51,8 @@ static void offer_values(struct request request, const struct option_spec *spec)
     if (strcmp(spec->argument, "FIELDS") != 0)
         return;
     const char *comma = strrchr(request.word, ',');
-    request.kept = comma != NULL ? (int)(comma + 1 - request.word) : request.kept;
+    if (comma != NULL)
+        request.kept = (int)(comma + 1 - request.word);
     for (enum field field = 0; field < FIELD_COUNT; field++)
         offer(&request, fields[field].key, "field");
 }
@@ -130,9 +131,11 @@ static void offer_all(const struct manual *manual, char **before, size_t count,
 /* Exact case is tried first, since a shell completes only what all the matches have in common. */
 void completions_print(const struct manual *manual, char **words, size_t count)
 {
-    offer_all(manual, words, count - 1, (struct request){words[count - 1], 0, strncmp});
+    offer_all(manual, words, count - 1,
+              (struct request){.word = words[count - 1], .kept = 0, .compare = strncmp});
     if (unwritten.length == 0)
-        offer_all(manual, words, count - 1, (struct request){words[count - 1], 0, strncasecmp});
+        offer_all(manual, words, count - 1,
+                  (struct request){.word = words[count - 1], .kept = 0, .compare = strncasecmp});
     writer_close();
     program_exit();
 }

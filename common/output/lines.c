@@ -4,8 +4,12 @@
 /* NULL stands for a value that is missing. */
 static void add_text(const char *text, bool as_json)
 {
-    if (text == NULL || !as_json) {
-        escape(&unwritten, text != NULL ? text : as_json ? "null" : "-", ESCAPE_RECORD);
+    if (text == NULL) {
+        buffer_add_text(&unwritten, as_json ? "null" : "-");
+        return;
+    }
+    if (!as_json) {
+        escape(&unwritten, text, ESCAPE_RECORD);
         return;
     }
     buffer_add_byte(&unwritten, '"');
@@ -15,7 +19,7 @@ static void add_text(const char *text, bool as_json)
 
 static inline void add_value(const struct record *record, enum field field, bool as_json)
 {
-    if (fields[field].kind < KIND_WORD && record_has(record, field))
+    if (field_is_number(field) && record_has(record, field))
         buffer_add_number(&unwritten, record->values[field].number);
     else if (fields[field].kind == KIND_WORD && record_has(record, field) && !as_json)
         buffer_add_text(&unwritten, record_text(record, field));

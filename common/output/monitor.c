@@ -9,16 +9,16 @@ static void close_monitor(void *context)
         return;
     /* Nagios would take our usual status for a failure, 2, to mean CRITICAL. */
     program_set_exit_code(SEVERITY_UNKNOWN);
-    enum severity result = (option_is_on(monitor->options, OPTION_PROMETHEUS)
-                                ? prometheus_print
-                                : nagios_print)(monitor, program_failure());
+    enum severity result = option_is_on(monitor->options, OPTION_PROMETHEUS)
+                               ? prometheus_print(monitor, program_failure())
+                               : nagios_print(monitor, program_failure());
     writer_close();
     program_set_exit_code((int)result);
 }
 
 struct monitor *monitor_open(const struct options *options)
 {
-    struct monitor *monitor = allocated(struct monitor, options);
+    struct monitor *monitor = allocated(struct monitor, .options = options);
     program_on_exit(close_monitor, monitor);
     return monitor;
 }

@@ -3,7 +3,10 @@
 
 enum { FIRST_LINE_MAX = 1023 }; /* NRPE passes on no more */
 
-static const char *const severities[] = {"OK", "WARNING", "CRITICAL", "UNKNOWN"};
+static const char *const severities[] = {[SEVERITY_OK] = "OK",
+                                         [SEVERITY_WARNING] = "WARNING",
+                                         [SEVERITY_CRITICAL] = "CRITICAL",
+                                         [SEVERITY_UNKNOWN] = "UNKNOWN"};
 
 /* A known problem outranks an unknown one. */
 static const int worst_first[] = {SEVERITY_CRITICAL, SEVERITY_WARNING, SEVERITY_UNKNOWN,
@@ -68,7 +71,11 @@ static void add_window_counts(const struct monitor *monitor, const char *separat
 
 static void add_counts(const struct monitor *monitor, const char *separator)
 {
-    static const char *const words[] = {"on time", "warning", "critical", "unknown", "disabled"};
+    static const char *const words[] = {[SEVERITY_OK] = "on time",
+                                        [SEVERITY_WARNING] = "warning",
+                                        [SEVERITY_CRITICAL] = "critical",
+                                        [SEVERITY_UNKNOWN] = "unknown",
+                                        [DISABLED_COUNT] = "disabled"};
     for (size_t i = 0; i < COUNT(worst_first); i++) {
         if (monitor->counts[worst_first[i]] == 0)
             continue;

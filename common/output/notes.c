@@ -10,10 +10,10 @@ void notes_add(struct notes *notes, const struct record *record, struct advice a
         return;
     struct index *texts = &notes->texts;
     struct note new = {
-        {index_intern(texts, advice.sentence), index_intern(texts, advice.command),
-         index_intern(texts, advice.figures), advice.headline},
-        record != NULL ? index_intern(texts, record_place(record)) : NULL,
-        record != NULL ? BIT(aggregator_index(record->aggregator)) : 0,
+        .advice = {index_intern(texts, advice.sentence), index_intern(texts, advice.command),
+                   index_intern(texts, advice.figures), advice.headline},
+        .place = record != NULL ? index_intern(texts, record_place(record)) : NULL,
+        .aggregators = record != NULL ? BIT(aggregator_index(record->aggregator)) : 0,
     };
     for (size_t back = 1; back <= notes->count && back <= LOOK_BACK; back++) {
         struct note *note = &notes->items[notes->count - back];

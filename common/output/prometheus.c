@@ -86,8 +86,10 @@ static void add_family(const struct monitor *monitor, enum metric metric)
         if (label != NULL)
             buffer_format(&unwritten, ",%s=\"%s\"", label, healths[figure].word);
         buffer_add_text(&unwritten, "} ");
-        (text_ends(name, "_seconds") ? buffer_add_seconds
-                                     : buffer_add_number)(&unwritten, label != NULL ? 1 : figure);
+        if (text_ends(name, "_seconds"))
+            buffer_add_seconds(&unwritten, figure);
+        else
+            buffer_add_number(&unwritten, label != NULL ? 1 : figure);
         buffer_add_byte(&unwritten, '\n');
     }
 }

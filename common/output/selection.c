@@ -9,9 +9,10 @@ struct selection selection_parse(const char *list)
         enum field field = field_find(key, strlen(key), FIELD_NAME);
         bool is_field = field != FIELD_COUNT;
         if (*key != '\0')
-            array_add(
-                selection.items, selection.count,
-                (struct selected){is_field ? fields[field].key : text_keep(key), field, is_field});
+            array_add(selection.items, selection.count,
+                      (struct selected){.key = is_field ? fields[field].key : text_keep(key),
+                                        .field = field,
+                                        .is_known = is_field});
     }
     if (list != NULL && (selection.count == 0 || selection.count > SELECTED_MAX))
         die_of_misuse("-o takes from 1 to %d fields, between commas", SELECTED_MAX);

@@ -27,8 +27,9 @@ static struct table *table_open(const struct output *output)
     const struct selection *selection = &output->selection;
     table->terminal = terminal_of_output();
     for (size_t i = 0; i < selection->count; i++)
-        table->columns[i] =
-            (struct column){selection->items[i].key, plain_cell, selection->items[i].field};
+        table->columns[i] = (struct column){.heading = selection->items[i].key,
+                                            .cell = plain_cell,
+                                            .field = selection->items[i].field};
     for (size_t i = 0; selection->count == 0 && output->view->columns[i].heading != NULL; i++)
         table->columns[i] = output->view->columns[i];
     return table;
@@ -36,7 +37,9 @@ static struct table *table_open(const struct output *output)
 
 void table_add(struct output *output, const struct record *record)
 {
-    struct table *table = output->rows = output->rows != NULL ? output->rows : table_open(output);
+    if (output->rows == NULL)
+        output->rows = table_open(output);
+    struct table *table = output->rows;
     if (table->row_count == ROWS_MOST)
         table_print(output);
     table->rows[++table->row_count].record = record_copy(record);
@@ -68,7 +71,8 @@ static int fill_column(struct table *table, size_t index, bool is_always_shown)
     for (struct row *row = table->rows + 1; row <= table->rows + table->row_count; row++) {
         const char *text = row->is_summed_up ? NULL : column->cell(row->record, column);
         row->cells[index] = text != NULL && may_need_escapes ? terminal_text(text) : text;
-        width = text != NULL ? (int)larger(width, characters(row->cells[index])) : width;
+        if (text != NULL)
+            width = (int)larger(width, characters(row->cells[index]));
     }
     return width > 0 && !column->is_below ? (int)larger(width, characters(heading)) : 0;
 }

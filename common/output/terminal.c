@@ -44,8 +44,11 @@ void print_wrapped(const char *text, const char *separator, const char *line_bre
         const char *end = strstr(text, separator);
         size_t length = end != NULL ? (size_t)(end - text) : strlen(text);
         bool fits = column + strlen(separator) + length <= width;
-        buffer_add_text(&unwritten, is_first ? "" : fits ? separator : line_break);
-        column = (is_first ? column : fits ? column + strlen(separator) : indent) + length;
+        if (!is_first) {
+            buffer_add_text(&unwritten, fits ? separator : line_break);
+            column = fits ? column + strlen(separator) : indent;
+        }
+        column += length;
         buffer_add(&unwritten, text, length);
         text = end != NULL ? end + strlen(separator) : NULL;
     }

@@ -36,7 +36,8 @@ static _Noreturn void fail(int error)
 
 static bool is_writable_within(int limit)
 {
-    return poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, limit) != 0;
+    return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT, .revents = 0}, 1, limit) !=
+           0;
 }
 
 /* After a signal it waits only briefly for the reader, and writes no more than cannot block. */

@@ -1,16 +1,29 @@
 /* The record's fields, and the tables of the words that some of them take. */
 #include "record.h"
 
-/* Each list is in the order of its enum. */
-const char *const store_words[] = {"zk", "file", NULL};
-static const char *const fates[] = {"done", "dropped", "unknown", "pending", NULL};
-static const char *const inputs[] = {"kept", "expired", NULL};
-static const char *const severities[] = {"ok", "warning", "critical", "unknown", NULL};
-static const char *const fillables[] = {"yes",      "no-input", "expired", "other-interval",
-                                        "disabled", "no-sql",   NULL};
-static const char *const verdicts[] = {"normal",   "too-young",  "too-old", "first-run",
-                                       "disabled", "unreadable", "unknown", NULL};
-static const char *const no_yes[] = {"no", "yes", NULL};
+/* Each list ends in NULL. */
+const char *const store_words[] = {[STORE_ZK] = "zk", [STORE_FILE] = "file", NULL};
+static const char *const fates[FATE_COUNT + 1] = {[FATE_DONE] = "done",
+                                                  [FATE_DROPPED] = "dropped",
+                                                  [FATE_UNKNOWN] = "unknown",
+                                                  [FATE_PENDING] = "pending"};
+static const char *const inputs[] = {[INPUT_KEPT] = "kept", [INPUT_EXPIRED] = "expired", NULL};
+static const char *const severities[SEVERITY_COUNT + 1] = {[SEVERITY_OK] = "ok",
+                                                           [SEVERITY_WARNING] = "warning",
+                                                           [SEVERITY_CRITICAL] = "critical",
+                                                           [SEVERITY_UNKNOWN] = "unknown"};
+static const char *const fillables[FILLABLE_COUNT + 1] = {
+    [FILLABLE_YES] = "yes",           [FILLABLE_NO_INPUT] = "no-input",
+    [FILLABLE_EXPIRED] = "expired",   [FILLABLE_OTHER_INTERVAL] = "other-interval",
+    [FILLABLE_DISABLED] = "disabled", [FILLABLE_NO_SQL] = "no-sql",
+};
+static const char *const verdicts[] = {
+    [VERDICT_NORMAL] = "normal",     [VERDICT_TOO_YOUNG] = "too-young",
+    [VERDICT_TOO_OLD] = "too-old",   [VERDICT_FIRST_RUN] = "first-run",
+    [VERDICT_DISABLED] = "disabled", [VERDICT_UNREADABLE] = "unreadable",
+    [VERDICT_UNKNOWN] = "unknown",   NULL,
+};
+static const char *const no_yes[] = {[false] = "no", [true] = "yes", NULL};
 
 const struct health_spec healths[HEALTH_COUNT] = {
     [STATE_OK] = {"ok", SEVERITY_OK},
@@ -62,10 +75,10 @@ const char *field_word(enum field field, int64_t value)
 {
     if (field == FIELD_REASON)
         return value < REASON_COUNT ? reasons[value].word : NULL;
-    if (field == FIELD_STATE || field == FIELD_HEALTH)
-        return value <= (field == FIELD_STATE ? HEALTH_DENIED : HEALTH_DISABLED)
-                   ? healths[value].word
-                   : NULL;
+    if (field == FIELD_STATE)
+        return value < STATE_COUNT ? healths[value].word : NULL;
+    if (field == FIELD_HEALTH)
+        return value < HEALTH_COUNT ? healths[value].word : NULL;
     return fields[field].words[value];
 }
 
@@ -81,6 +94,6 @@ const char *words_listed(const char *const *words)
 {
     struct buffer list = {0};
     for (size_t i = 0; words[i] != NULL; i++)
-        buffer_format(&list, "%s%s", i == 0 ? "" : words[i + 1] != NULL ? ", " : " or ", words[i]);
+        buffer_add_item(&list, words[i + 1] != NULL ? ", " : " or ", words[i]);
     return buffer_to_scratch(&list);
 }

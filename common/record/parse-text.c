@@ -121,8 +121,12 @@ static bool take_typed(struct draft *draft, struct line *line)
 
 bool parse_text(struct draft *draft, char *text)
 {
-    struct line line = {text, strchr(text, '\t') != NULL, strchr(text, '\\') != NULL,
-                        strchr(text, ' ') != NULL};
+    struct line line = {
+        .rest = text,
+        .tabbed = strchr(text, '\t') != NULL,
+        .escaped = strchr(text, '\\') != NULL,
+        .spaced = strchr(text, ' ') != NULL,
+    };
     if (key_length(text) == 0 && !take_typed(draft, &line))
         return false;
     while (*line.rest != '\0' && *line.rest != '#')

@@ -145,9 +145,12 @@ bool line_is_printed(const char *line)
 
 bool record_parse(struct parser *parser, char *line, struct record *record, struct fault *fault)
 {
-    struct draft draft = {parser, record, fault,
-                          .is_printed =
-                              line_is_printed(line) || text_starts(line, "{\"name\":\"Timeline")};
+    struct draft draft = {
+        .parser = parser,
+        .record = record,
+        .fault = fault,
+        .is_printed = line_is_printed(line) || text_starts(line, "{\"name\":\"Timeline"),
+    };
     *record = (struct record){0};
     index_free(&parser->texts);
     if (!(*line == '{' ? parse_json(&draft, line) : parse_text(&draft, line)))

@@ -33,7 +33,8 @@ const char *command_with_config(const struct settings *settings, const struct si
 static bool is_other_directory(const struct record *record, const struct site *site)
 {
     const char *usual = site_names(site, OPTION_DIR);
-    usual = usual != NULL || site == NULL ? usual : site->directory.text;
+    if (usual == NULL && site != NULL)
+        usual = site->directory.text;
     return record_has(record, FIELD_FILE) &&
            (usual == NULL || !text_same(path_join(usual, record->aggregator->file_name),
                                         record_text(record, FIELD_FILE)));
@@ -44,7 +45,8 @@ const char *command_for(struct settings *settings, const struct record *record, 
     const struct site *site = settings_site_of(settings, record);
     struct buffer command = {0};
     buffer_add_text(&command, command_with_config(settings, site, tool));
-    site = site->came_by_pipe ? NULL : site;
+    if (site->came_by_pipe)
+        site = NULL;
 
     const char *zk = record_text(record, FIELD_ZK);
     const char *cluster = site_names(site, OPTION_CLUSTER);

@@ -100,7 +100,8 @@ static void complete_paths(struct filling *work)
         record_set_text(record, FIELD_PID_FILE, site_pid_file(site_of(work)));
     if (is_given(work, OPTION_DIR) || !record_has(record, FIELD_FILE)) {
         const char *directory = work->settings->directory;
-        directory = directory != NULL ? directory : site_of(work)->directory.text;
+        if (directory == NULL)
+            directory = site_of(work)->directory.text;
         record_set_text(record, FIELD_FILE,
                         directory != NULL ? path_join(directory, record->aggregator->file_name)
                                           : NULL);
@@ -137,7 +138,7 @@ static bool check_zookeeper_place(struct settings *settings, struct record *reco
 bool settings_complete(struct settings *settings, struct record *record, uint64_t needs,
                        struct fault *fault)
 {
-    struct filling work = {settings, record, needs, NULL};
+    struct filling work = {.settings = settings, .record = record, .needs = needs, .problem = NULL};
     if (settings->site_count > 1 && site_of(&work) == NULL)
         return fault_set(fault, "the record has no site tag that names one of the configs; give "
                                 "one --config, or none");
@@ -149,8 +150,8 @@ bool settings_complete(struct settings *settings, struct record *record, uint64_
     complete_timing(&work);
     complete_paths(&work);
     bool is_fleet = settings->site_count > 1;
-    work.problem =
-        is_fleet && site_of(&work)->problem != NULL ? site_of(&work)->problem : work.problem;
+    if (is_fleet && site_of(&work)->problem != NULL)
+        work.problem = site_of(&work)->problem;
     if (work.problem != NULL && !is_fleet)
         return fault_set(fault, "%s", work.problem);
     if (work.problem != NULL) {

@@ -31,7 +31,8 @@ static void note_find(struct finds *finds, json_t *properties)
 {
     finds->several =
         finds->several || (finds->first != NULL && !json_equal(finds->first, properties));
-    finds->first = finds->first != NULL ? finds->first : properties;
+    if (finds->first == NULL)
+        finds->first = properties;
 }
 
 static bool has_ams_keys(json_t *object)
@@ -102,7 +103,8 @@ static const char *filled(const json_t *document, const char *value)
 {
     const json_t *cluster = json_object_get(document, "clusterHostInfo");
     const json_t *hosts = json_object_get(cluster, "zookeeper_server_hosts");
-    hosts = hosts != NULL ? hosts : json_object_get(cluster, "zookeeper_hosts");
+    if (hosts == NULL)
+        hosts = json_object_get(cluster, "zookeeper_hosts");
     if (json_array_size(hosts) == 0)
         return value;
     if (text_same(value, "{{cluster_zookeeper_clientPort}}")) {

@@ -107,12 +107,14 @@ struct setting config_value(const struct config *config, const char *key, enum v
     char *text = scratch_format("%s", raw);
     const char *problem = expand(config, key, &text);
     if (problem != NULL)
-        return (struct setting){missing, NULL, problem, true};
+        return (struct setting){
+            .number = missing, .text = NULL, .problem = problem, .stops_collector = true};
     if (unfilled_part(text) != NULL)
         return (struct setting){
-            missing, NULL,
-            scratch_format("%s holds %s; give --config a copy that has the value", key,
-                           unfilled_part(text))};
+            .number = missing,
+            .text = NULL,
+            .problem = scratch_format("%s holds %s; give --config a copy that has the value", key,
+                                      unfilled_part(text))};
     if (kind == VALUE_TEXT || kind == VALUE_SWITCH)
         return (struct setting){same_in_any_case(text, "true"), text};
     text = text_trim(text);
@@ -123,5 +125,6 @@ struct setting config_value(const struct config *config, const char *key, enum v
     problem = scratch_format(
         "%s is '%.80s', which is not a number and stops the collector; write digits alone", key,
         text);
-    return (struct setting){missing, NULL, problem, true};
+    return (struct setting){
+        .number = missing, .text = NULL, .problem = problem, .stops_collector = true};
 }

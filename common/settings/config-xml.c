@@ -220,7 +220,13 @@ static void parse(struct loader *loader, const char *path, const struct buffer *
                   enum context context)
 {
     XML_Parser parser = XML_ParserCreateNS(NULL, ' ');
-    struct document document = {loader, parser, path, level, .contexts = {context}};
+    struct document document = {
+        .loader = loader,
+        .parser = parser,
+        .path = path,
+        .level = level,
+        .contexts = {context},
+    };
     if (parser == NULL)
         die_out_of_memory();
     XML_SetUserData(parser, &document);

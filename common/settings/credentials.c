@@ -62,12 +62,13 @@ static struct kerberos kerberos_for(void *context, const char *hosts)
 {
     struct settings *settings = context;
     const struct site *site = site_with_ensemble(settings, hosts);
-    struct kerberos who = {option_value(settings->options, OPTION_ZK_SERVICE),
-                           option_value(settings->options, OPTION_KEYTAB),
-                           option_value(settings->options, OPTION_PRINCIPAL)};
+    struct kerberos who = {.service = option_value(settings->options, OPTION_ZK_SERVICE),
+                           .keytab = option_value(settings->options, OPTION_KEYTAB),
+                           .principal = option_value(settings->options, OPTION_PRINCIPAL)};
     if (who.service == NULL && site != NULL)
         who.service = site_script_value(site, "-Dzookeeper.sasl.client.username=");
-    who.service = who.service != NULL ? who.service : "zookeeper";
+    if (who.service == NULL)
+        who.service = "zookeeper";
     if (site == NULL)
         return who;
     const char *keytab = site_hbase_value(site, "hbase.myclient.keytab", NULL);
@@ -77,7 +78,8 @@ static struct kerberos kerberos_for(void *context, const char *hosts)
                        (own != NULL && strncmp(who.principal, own, strcspn(own, "/@") + 1) == 0);
     if (who.keytab == NULL && keytab != NULL && is_own_user && file_is_readable(keytab)) {
         who.keytab = keytab;
-        who.principal = who.principal != NULL ? who.principal : own;
+        if (who.principal == NULL)
+            who.principal = own;
     }
     who.principal = with_host(who.principal, site);
     return who;
@@ -85,6 +87,10 @@ static struct kerberos kerberos_for(void *context, const char *hosts)
 
 struct zk_settings settings_for_zk(struct settings *settings)
 {
-    return (struct zk_settings){settings->timeout, digest_of(settings->options), kerberos_for,
-                                settings};
+    return (struct zk_settings){
+        .timeout = settings->timeout,
+        .digest = digest_of(settings->options),
+        .kerberos_for = kerberos_for,
+        .context = settings,
+    };
 }

@@ -5,9 +5,10 @@
 
 enum { FIRST_LONG_CODE = 256 };
 
-static const char *const formats[] = {"records", "table", "json", NULL}; /* as in their enum */
+static const char *const formats[] = {
+    [FORMAT_RECORDS] = "records", [FORMAT_TABLE] = "table", [FORMAT_JSON] = "json", NULL};
 static const char *const moments[] = {"restart", NULL};
-static const char *const versions[] = {"2.7", "3", NULL};
+static const char *const versions[] = {[AMBARI_2_7] = "2.7", [AMBARI_3] = "3", NULL};
 
 const struct option_spec option_specs[OPTION_COUNT] = {
 #define ROW(id, ...) {__VA_ARGS__},
@@ -51,7 +52,10 @@ void options_parse(struct options *options, uint64_t accepted, int argc, char **
         const struct option_spec *spec = &option_specs[id];
         if ((accepted & BIT(id)) == 0)
             continue;
-        *next_long++ = (struct option){spec->name, spec->argument != NULL, NULL, code_of(id)};
+        *next_long++ = (struct option){.name = spec->name,
+                                       .has_arg = spec->argument != NULL,
+                                       .flag = NULL,
+                                       .val = code_of(id)};
         if (spec->letter != 0)
             *next_short++ = spec->letter;
         if (spec->letter != 0 && spec->argument != NULL)

@@ -40,7 +40,7 @@ static struct setting read_number(const struct source *source, const char *key,
     if (value.stops_collector)
         fault_set(source->fault, "%s: %s", source->path, value.problem);
     return (struct setting){
-        value.number,
+        .number = value.number,
         .problem = value.problem != NULL ? problem_of(source, value.problem, "").problem : NULL};
 }
 
@@ -58,7 +58,8 @@ static struct setting in_milliseconds(struct setting seconds)
 /* The setting, or 0 where the switch is on. */
 static struct setting unless(struct setting is_on, struct setting setting)
 {
-    setting.problem = is_on.problem != NULL ? is_on.problem : setting.problem;
+    if (is_on.problem != NULL)
+        setting.problem = is_on.problem;
     return is_on.number != 0 ? (struct setting){0} : setting;
 }
 
@@ -122,7 +123,8 @@ static struct setting read_quorum(const struct source *source)
     for (char *rest = (char *)quorum.text; rest != NULL && hosts.length < LINE_MAX_BYTES;) {
         const char *part = text_trim(strsep(&rest, ","));
         bool needs_port = *part != '\0' && strchr(part, ':') == NULL;
-        quorum.problem = needs_port ? port.problem : quorum.problem;
+        if (needs_port)
+            quorum.problem = port.problem;
         buffer_add_item(&hosts, ",", part);
         if (needs_port && port.text != NULL)
             buffer_format(&hosts, ":%s", text_trim((char *)port.text));
@@ -200,7 +202,7 @@ void site_load(struct site *site)
     if (site->path == NULL && !file_is_missing(DEFAULT_CONFIG))
         site->path = DEFAULT_CONFIG;
     struct fault fault = {""};
-    struct source source = {site->path, .fault = &fault};
+    struct source source = {.path = site->path, .fault = &fault};
     if (site->path != NULL && config_load(site->path, &source.config, &fault))
         check_keys(&source);
     else

@@ -5,10 +5,12 @@ void tool_open_judged(struct tool *tool, uint64_t needs)
 {
     bool shows_each = option_is_on(&tool->options, OPTION_EACH);
     tool->judging = judging_from(&tool->options);
-    output_open(&tool->output, &tool->options,
-                shows_each                           ? &timeline_view
-                : tool->judging.moment == AT_RESTART ? &restart_view
-                                                     : &status_view);
+    const struct view *view = &status_view;
+    if (shows_each)
+        view = &timeline_view;
+    else if (tool->judging.moment == AT_RESTART)
+        view = &restart_view;
+    output_open(&tool->output, &tool->options, view);
     tool_open_input(tool,
                     needs | CYCLE_NEEDS | (shows_each ? BIT(FIELD_TTL) | BIT(FIELD_GROUP_BY) : 0));
 }

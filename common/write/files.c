@@ -49,7 +49,7 @@ static bool open_and_lock(struct plan *plan, struct target *target)
     return false;
 }
 
-void in_each_directory(struct plan *plan, directory_step *step)
+void in_each_directory(struct plan *plan, struct directory_step step)
 {
     size_t mark = scratch_mark();
     size_t count = 0;
@@ -57,10 +57,8 @@ void in_each_directory(struct plan *plan, directory_step *step)
         struct target *target = plan->targets[i];
         if (target->store != STORE_FILE)
             continue;
-        bool is_wanted = step == discard_in_directory ? target->is_prepared && !target->is_settled
-                                                      : !signals_pending();
-        if (is_wanted && open_and_lock(plan, target))
-            step(plan, target);
+        if (step.is_wanted(plan, target) && open_and_lock(plan, target))
+            step.run(plan, target);
         if (++count > KEPT_OPEN_MOST)
             directory_close(&target->directory);
     }
@@ -128,7 +126,7 @@ static void inspect_slot(struct plan *plan, struct target *target, size_t index)
     slot->present.error = NULL; /* it may be scratch text */
 }
 
-void inspect_directory(struct plan *plan, struct target *target)
+static void inspect_directory(struct plan *plan, struct target *target)
 {
     if (!succeeded(plan, target, "write in", directory_writable(&target->directory)))
         return;
@@ -138,14 +136,14 @@ void inspect_directory(struct plan *plan, struct target *target)
             inspect_slot(plan, target, i);
 }
 
-void discard_in_directory(struct plan *plan, struct target *target)
+static void discard_in_directory(struct plan *plan, struct target *target)
 {
     (void)plan;
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         file_discard(&target->directory, aggregators[i].file_name);
 }
 
-void prepare_directory(struct plan *plan, struct target *target)
+static void prepare_directory(struct plan *plan, struct target *target)
 {
     const struct directory *directory = &target->directory;
     discard_in_directory(plan, target); /* what a killed run left */
@@ -179,7 +177,7 @@ static bool is_unchanged(struct plan *plan, const struct change *change)
                   "the file changed after it was read; look again with ckpt-status");
 }
 
-void commit_directory(struct plan *plan, struct target *target)
+static void commit_directory(struct plan *plan, struct target *target)
 {
     bool is_dry = plan->request.dry_run;
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
@@ -202,3 +200,26 @@ void commit_directory(struct plan *plan, struct target *target)
     if (target->collector == NULL)
         target->newcomer = local_collector(plan, target->record);
 }
+
+static bool is_not_interrupted(const struct plan *plan, const struct target *target)
+{
+    (void)plan;
+    (void)target;
+    return !signals_pending();
+}
+
+static bool nothing_has_failed(const struct plan *plan, const struct target *target)
+{
+    return !plan->is_refused && is_not_interrupted(plan, target);
+}
+
+static bool has_files_left(const struct plan *plan, const struct target *target)
+{
+    (void)plan;
+    return target->is_prepared && !target->is_settled;
+}
+
+const struct directory_step inspecting = {is_not_interrupted, inspect_directory};
+const struct directory_step preparing = {nothing_has_failed, prepare_directory};
+const struct directory_step committing = {is_not_interrupted, commit_directory};
+const struct directory_step discarding = {has_files_left, discard_in_directory};

@@ -30,8 +30,8 @@ struct origin *origin_of(struct plan *plan, const struct record *given, const st
     const char *key = scratch_format("%s%s", hosts, path);
     struct origin *origin = index_find(&plan->origins_by_key, key);
     if (origin == NULL && znode_path_is_valid(path)) {
-        origin = allocated(struct origin, text_keep(key), plan->origins,
-                           zk_job_read(zk_job_new(hosts), ZK_CHILDREN, path));
+        origin = allocated(struct origin, .key = text_keep(key), .next = plan->origins,
+                           .live = zk_job_read(zk_job_new(hosts), ZK_CHILDREN, path));
         index_add(&plan->origins_by_key, plan->origins = origin);
     }
     return origin;

@@ -26,10 +26,13 @@ struct request request_from(const struct options *options)
     bool updates = option_is_on(options, OPTION_UPDATE);
     if (shifts + deletes + updates > 1)
         die_of_misuse("--shift, --delete and --update exclude each other");
+    enum action action = ACTION_SET;
+    if (shifts)
+        action = ACTION_SHIFT;
+    else if (deletes)
+        action = ACTION_DELETE;
     return (struct request){
-        .action = shifts    ? ACTION_SHIFT
-                  : deletes ? ACTION_DELETE
-                            : ACTION_SET,
+        .action = action,
         .shift = option_duration(options, OPTION_SHIFT, 0),
         .expect = option_time(options, OPTION_EXPECT, NO_TIME),
         .create = option_is_on(options, OPTION_CREATE),
@@ -48,7 +51,8 @@ struct plan *plan_open(struct request request, struct settings *settings)
         if (site->problem != NULL)
             die(STATUS_USAGE, "%s", site->problem);
     }
-    return allocated(struct plan, request, settings, zk_open(settings_for_zk(settings)));
+    return allocated(struct plan, .request = request, .settings = settings,
+                     .zk = zk_open(settings_for_zk(settings)));
 }
 
 void plan_add(struct plan *plan, const struct record *given)
@@ -71,8 +75,9 @@ void plan_add(struct plan *plan, const struct record *given)
         return;
     if (plan->change_count == CHANGES_MAX)
         die(STATUS_USAGE, "over the limit of %d records; write fewer at once", CHANGES_MAX);
-    struct change *change = allocated(struct change, record_copy(&record), is_copy,
-                                      is_copy ? origin_of(plan, given, &record) : NULL);
+    struct change *change =
+        allocated(struct change, .record = record_copy(&record), .is_copy = is_copy,
+                  .origin = is_copy ? origin_of(plan, given, &record) : NULL);
     /* A shift's value is worked out later, from the present one. */
     if (plan->request.action != ACTION_SHIFT)
         change->checkpoint = plan->request.action == ACTION_SET
@@ -96,7 +101,7 @@ static void inspect_and_judge(struct plan *plan)
     origins_inspect(plan);
     /* The deadline is for ZooKeeper's work, and slow disks must not use it up. */
     zk_pause(plan->zk);
-    in_each_directory(plan, inspect_directory);
+    in_each_directory(plan, inspecting);
     clock_tick();
     for (size_t i = 0; i < plan->change_count; i++) {
         change_judge(plan, plan->changes[i]);
@@ -118,10 +123,10 @@ void plan_carry_out(struct plan *plan, const struct input *input)
         return;
     /* The likeliest failure, a full disk, comes here, while nothing has changed. */
     if (!plan->request.dry_run)
-        in_each_directory(plan, prepare_directory);
+        in_each_directory(plan, preparing);
     if (may_go_on(plan)) {
         transactions_commit(plan);
-        in_each_directory(plan, commit_directory);
+        in_each_directory(plan, committing);
     }
-    in_each_directory(plan, discard_in_directory);
+    in_each_directory(plan, discarding);
 }

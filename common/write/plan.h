@@ -136,8 +136,12 @@ void transactions_commit(struct plan *plan);
 
 /* files.c */
 
-typedef void directory_step(struct plan *plan, struct target *target);
+struct directory_step {
+    bool (*is_wanted)(const struct plan *plan, const struct target *target);
+    void (*run)(struct plan *plan, struct target *target);
+};
 
-directory_step inspect_directory, prepare_directory, commit_directory, discard_in_directory;
-/* Runs the step in each directory, under its lock. A signal stops all but the last step. */
-void in_each_directory(struct plan *plan, directory_step *step);
+extern const struct directory_step inspecting, preparing, committing, discarding;
+
+/* Runs the step in each directory that wants it, under that directory's lock. */
+void in_each_directory(struct plan *plan, struct directory_step step);

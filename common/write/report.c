@@ -11,7 +11,8 @@ static struct record written_record(const struct change *change)
     record_set(&record, FIELD_PREVIOUS, slot_of(change)->present.checkpoint);
     if (target->collector == NULL && target->newcomer == NULL)
         record_set_text(&record, FIELD_OWNER, NO_OWNER);
-    judge(&record, &(struct judging){AT_NEXT_CYCLE, NO_TIME, DEFAULT_GRACE});
+    judge(&record,
+          &(struct judging){.moment = AT_NEXT_CYCLE, .time = NO_TIME, .grace = DEFAULT_GRACE});
     return record;
 }
 

@@ -1,6 +1,16 @@
 /* Which writes ckpt-set refuses, whatever their store. */
 #include "plan.h"
 
+static bool is_same_place(enum option_id id, const char *ours, const char *place)
+{
+    if (id == OPTION_ZK)
+        return ensemble_covers(ours, place) &&
+               text_same(ensemble_chroot(ours), ensemble_chroot(place));
+    if (id == OPTION_DIR)
+        return text_same(file_identity(ours), file_identity(place));
+    return text_same(ours, place);
+}
+
 /* Refuses a record that leads elsewhere than this host is set up for, unless an option says so. */
 static bool may_follow(struct plan *plan, const struct record *record, enum option_id id,
                        const char *place)
@@ -8,11 +18,7 @@ static bool may_follow(struct plan *plan, const struct record *record, enum opti
     const char *ours = site_names(settings_site_of(plan->settings, record), id);
     if (ours == NULL || option_is_on(plan->settings->options, id))
         return true;
-    bool is_ours = id == OPTION_ZK ? ensemble_covers(ours, place) &&
-                                         text_same(ensemble_chroot(ours), ensemble_chroot(place))
-                   : id == OPTION_DIR ? text_same(file_identity(ours), file_identity(place))
-                                      : text_same(ours, place);
-    return is_ours ||
+    return is_same_place(id, ours, place) ||
            refuse(plan, record,
                   "the record is for %.256s, but %s names %.256s; say which with --%s", place,
                   option_ambient(id) != NULL ? option_specs[id].variable : "the config", ours,

@@ -47,9 +47,9 @@ static struct target *target_of(struct plan *plan, const struct record *record)
     struct target *target = index_find(&plan->targets_by_key, key);
     if (target != NULL)
         return target;
-    target =
-        allocated(struct target, text_keep(key), on_files ? STORE_FILE : STORE_ZK, text_keep(path),
-                  record, .transaction = transaction, .directory.descriptor = -1);
+    target = allocated(struct target, .key = text_keep(key),
+                       .store = on_files ? STORE_FILE : STORE_ZK, .path = text_keep(path),
+                       .record = record, .transaction = transaction, .directory.descriptor = -1);
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         target->slots[i].present = reading_failed(STATE_UNREACHABLE, NULL);
     index_add(&plan->targets_by_key, target);

@@ -40,10 +40,10 @@ static void start_read_back(struct plan *plan, struct transaction *transaction)
 
 static enum finding finding_of(const struct zk_write *write, const struct zk_read *read)
 {
-    if (read->result == ZK_NO_NODE)
-        return write->kind == ZK_CREATE   ? AS_IT_WAS
-               : write->kind == ZK_DELETE ? AS_WANTED
-                                          : UNKNOWN;
+    if (read->result == ZK_NO_NODE && write->kind == ZK_CREATE)
+        return AS_IT_WAS;
+    if (read->result == ZK_NO_NODE && write->kind == ZK_DELETE)
+        return AS_WANTED;
     if (read->result != ZK_OK)
         return UNKNOWN;
     if (write->kind != ZK_CREATE && read->version == write->version)
@@ -65,7 +65,8 @@ static enum finding finding_of_all(const struct transaction *transaction)
     for (size_t i = 0; i < job->write_count && overall != AS_IT_WAS; i++) {
         enum finding finding =
             job->writes[i].kind != ZK_CHECK ? finding_of(&job->writes[i], reads[i]) : AS_WANTED;
-        overall = finding != AS_WANTED ? finding : overall;
+        if (finding != AS_WANTED)
+            overall = finding;
     }
     return overall;
 }

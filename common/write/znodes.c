@@ -120,9 +120,12 @@ static bool add_create(struct plan *plan, const struct target *target, const cha
     if (ancestor != NULL && ancestor->acl == NULL)
         return plan_fail(plan, STATUS_STORE, "cannot copy the ACL of %s at %s to a new node: %s",
                          ancestor->path, ancestor->job->hosts, zk_denial(ancestor));
-    zk_job_write(
-        target->transaction->job,
-        (struct zk_write){ZK_CREATE, path, data, .acl = ancestor != NULL ? ancestor->acl : NULL});
+    zk_job_write(target->transaction->job, (struct zk_write){
+                                               .kind = ZK_CREATE,
+                                               .path = path,
+                                               .data = data,
+                                               .acl = ancestor != NULL ? ancestor->acl : NULL,
+                                           });
     return true;
 }
 
@@ -133,8 +136,9 @@ static bool draft_skeleton(struct plan *plan, const struct target *target)
         const struct zk_read *read = cluster->skeleton[node];
         /* A collector may be deleting the partial root just now. */
         if (read->result == ZK_OK)
-            zk_job_write(target->transaction->job,
-                         (struct zk_write){ZK_CHECK, read->path, .version = ZK_ANY_VERSION});
+            zk_job_write(
+                target->transaction->job,
+                (struct zk_write){.kind = ZK_CHECK, .path = read->path, .version = ZK_ANY_VERSION});
         if (exists(read))
             continue;
         skeleton_content(node, target->path, &cluster->contents[node]);
@@ -153,9 +157,12 @@ static bool draft_change(struct plan *plan, struct change *change, bool *has_par
         helix_encode(change->record->aggregator, znode->data, znode->length, change->checkpoint,
                      &change->encoded);
     if (exists(znode))
-        zk_job_write(target->transaction->job,
-                     (struct zk_write){removes ? ZK_DELETE : ZK_SET, znode->path, &change->encoded,
-                                       znode->version});
+        zk_job_write(target->transaction->job, (struct zk_write){
+                                                   .kind = removes ? ZK_DELETE : ZK_SET,
+                                                   .path = znode->path,
+                                                   .data = &change->encoded,
+                                                   .version = znode->version,
+                                               });
     if (exists(znode) || removes)
         return true;
     *has_parent = *has_parent || add_create(plan, target, target->cluster->checkpoints->path, NULL);

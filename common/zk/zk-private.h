@@ -163,6 +163,9 @@ void link_free(struct link *link);
 void race_reset(struct link *link);
 void race_advance(struct link *link, int64_t *wake_at);
 void race_take_addresses(struct server *server);
+
+/* trouble.c */
+
 /* Whether every server has failed in a way that trying again at once will not change. */
 bool link_is_hopeless(const struct link *link);
 const char *link_explain(const struct link *link);

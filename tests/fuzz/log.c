@@ -83,7 +83,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     struct fill_rule rules[AGGREGATOR_COUNT];
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         rules[i] = (struct fill_rule){
-            &aggregators[i], aggregators[i].interval_seconds * SECOND, 2, DAY, true, true};
+            .aggregator = &aggregators[i],
+            .interval = aggregators[i].interval_seconds * SECOND,
+            .cutoff = 2,
+            .ttl = DAY,
+            .is_enabled = true,
+            .uses_group_by = true,
+        };
     struct log *log = allocate(1, sizeof *log);
     fuzz_text(bytes, 0);
     if (length % 8 == 0)

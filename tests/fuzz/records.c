@@ -13,7 +13,9 @@ static char *printed(const struct record *record, bool as_json)
 static void show(struct settings *settings, struct record *record)
 {
     struct notes notes = {0};
-    judge(record, &(struct judging){(enum moment)(record->present % 3), NO_TIME, DEFAULT_GRACE});
+    judge(record, &(struct judging){.moment = (enum moment)(record->present % 3),
+                                    .time = NO_TIME,
+                                    .grace = DEFAULT_GRACE});
     notes_add(&notes, record, advice_for(settings, record));
     replay_advice(settings, record);
     windows_lost(record_playback(record), record_number(record, FIELD_EXPECT, NO_CHECKPOINT));
