@@ -28,12 +28,13 @@ table() {
 @test "no restart is called safe on a partial root, which a start would delete" {
     seed
     start_collectors
-    ckpt-set -f all now
+    ckpt-set -f all now >/dev/null
     try ckpt-status --at restart --format table
     gives 0 '*A restart now keeps*'
     znode remove "$ROOT/CONTROLLER/HISTORY"
     try ckpt-status --at restart --format table
-    gives 0 '*Helix root lacks*'
+    gives 0 '*CONTROLLER/HISTORY*'
+    never_shows 'SAFE FROM'
     never_shows 'A restart now keeps'
     never_shows 'Then restart'
 }

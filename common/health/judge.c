@@ -164,6 +164,9 @@ void judge(struct record *record, const struct judging *judging)
     else
         judge_value(record, checkpoint, pace);
     record_set(record, FIELD_SEVERITY, severity_of(record));
+    /* No start is safe on a root that the collector would delete. */
+    if (record_is(record, FIELD_HEALTH, HEALTH_PARTIAL))
+        record_drop(record, BIT(FIELD_SAFE_FROM) | BIT(FIELD_SAFE_UNTIL));
 
     if (!has_value && !record_has(record, FIELD_STATE))
         report(STATUS_USAGE, "a record has no checkpoint; give NAME TIME, or put ckpt-get first");
