@@ -1,4 +1,5 @@
-/* The only part that changes our user or runs the user's programs. An int is 0 or an errno value.
+/*
+ * The only part that changes our user or runs the user's programs. An int is 0 or an errno value.
  */
 #pragma once
 

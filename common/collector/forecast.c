@@ -39,7 +39,10 @@ static int64_t step_before(int64_t time, int64_t origin, int64_t interval)
     return add_clamped(origin, multiply_clamped(windows_between(origin, time, interval), interval));
 }
 
-/* Some step, from which the others can be counted. After a start, the first real one is next. */
+/*
+ * The time of one step, from which the others can be counted. Where the collector's start is known,
+ * it is the step that comes one interval before its first real cycle.
+ */
 static int64_t origin_of(const struct sighting *seen, int64_t allowance)
 {
     if (seen->since != NO_TIME)
@@ -145,7 +148,10 @@ struct safe_span safe_span_of(const struct sighting *seen, int64_t time, int64_t
     struct safe_span span = {time, last_safe_start(seen, seen->checkpoint)};
     if (subtract_clamped(span.until, span.from) >= length)
         return span;
-    /* Otherwise a cycle has to move the checkpoint on, and each later one opens the same span. */
+    /*
+     * It is too late for a restart until a cycle has moved the checkpoint on. Each cycle opens a
+     * safe span of the same length, so we take the first that reaches far enough.
+     */
     struct forecast next = forecast_of(seen, DEFAULT_GRACE);
     int64_t interval = seen->schedule.interval;
     int64_t until =

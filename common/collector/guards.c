@@ -66,7 +66,10 @@ static const char *loses_windows(const struct proposal *proposal)
     /* The collector does not resume from a value that it cannot read. */
     int64_t present =
         proposal->present.state == STATE_OK ? proposal->present.checkpoint : NO_CHECKPOINT;
-    /* Other guards refuse a future value and a copy that goes back, and one reason is enough. */
+    /*
+     * A future value, and a copy that goes back, each have a guard of their own. This one keeps
+     * quiet for those, so that only one reason is given.
+     */
     if (proposal->deleting || proposal->checkpoint > proposal->now ||
         (proposal->is_copy &&
          (proposal_goes_back(proposal) || copy_only_catches_up(proposal, present))))

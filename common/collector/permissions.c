@@ -45,7 +45,10 @@ unsigned collector_rights(struct permissions file, struct permissions directory)
     return (unsigned)rights & file.mode >> GROUP_SHIFT & ALL_RIGHTS;
 }
 
-/* Whoever could have made the file may write it, since in /tmp the collector is not the owner. */
+/*
+ * The new file is as open to writing as its directory. In /tmp the collector does not own the
+ * directory, and could not otherwise write the file.
+ */
 struct permissions permissions_for_new_file(struct permissions directory)
 {
     return (struct permissions){.user = directory.user,

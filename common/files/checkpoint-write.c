@@ -103,7 +103,10 @@ static int match_attributes_listed(int listed, int from, int to)
     return error;
 }
 
-/* The new file's own list counts too, since it may have inherited an ACL that the old one lacks. */
+/*
+ * Both files' attributes are gone through, since the new one may have inherited an ACL from the
+ * directory, which has to go if the old one lacks it.
+ */
 static int copy_attributes(const struct directory *directory, const char *name, int to)
 {
     int from = open_old(directory, name);

@@ -13,7 +13,10 @@
 enum { CHUNK = 512 << 10, LINE_MOST = 64 << 10, PAGE = 4096, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
 struct worker {
-    /* A line that was begun goes before the chunk. The kernel copies faster to whole pages. */
+    /*
+     * The room before the chunk is for the line that the last chunk ended in. The chunk starts on a
+     * page, as the kernel copies faster to whole pages.
+     */
     _Alignas(PAGE) char bytes[LINE_MOST + CHUNK];
     struct stream *stream;
     struct worker *other;

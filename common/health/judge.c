@@ -108,7 +108,10 @@ static void judge_value(struct record *record, int64_t checkpoint, struct pace p
     enum health found = reasons[record_reason(record)].health;
     enum reason fault = value_fault(checkpoint, clock_now());
     record_set_reason(record, found != HEALTH_OK ? record_reason(record) : fault);
-    /* The cure for `stopped` is a start, and the first two have to be repaired before that. */
+    /*
+     * A stopped collector is told to start. A partial root or a future checkpoint has to be
+     * repaired before that, so these two are named first.
+     */
     if (found == HEALTH_PARTIAL || record_is(record, FIELD_HEALTH, HEALTH_PARTIAL))
         set_health(record, HEALTH_PARTIAL, REASON_PARTIAL_ROOT);
     else if (checkpoint > clock_now())
@@ -124,7 +127,10 @@ static void judge_value(struct record *record, int64_t checkpoint, struct pace p
 static enum severity severity_of(const struct record *record)
 {
     enum severity severity = healths[record_number(record, FIELD_HEALTH, STATE_NO_ZK)].severity;
-    /* The collector is well, and an alarm that lasted a whole day would hide real trouble. */
+    /*
+     * After a restart the collector is well, though a window will be dropped. For a daily
+     * aggregator, a critical alarm would last a whole day and hide real trouble.
+     */
     if (record_reason(record) == REASON_RESTART)
         return SEVERITY_WARNING;
     /* A missing checkpoint is a warning only because a collector will soon store one. */

@@ -10,7 +10,10 @@ enum { BAD_LINES_MAX = 20 };
 void reject_line(struct input *input, const char *problem)
 {
     input_reject(input, scratch_format("line %zu: %s", input->reader.line_number, problem));
-    /* The records that one line stands for count as one. */
+    /*
+     * A line such as `all` stands for several records. It counts as one bad line, at the last of
+     * them.
+     */
     if (input->next_site == input->end_site && ++input->bad_lines == BAD_LINES_MAX) {
         input_reject(input, "too many bad lines, so the rest is not read; check what the input is");
         input->reading_lines = false;
@@ -71,7 +74,10 @@ static bool is_cut_short(struct input *input, const struct record *record, bool 
         return false;
     if (!is_printed)
         return checkpoint >= 0 && checkpoint < LEAST_WHOLE_TIME;
-    /* A script may well print just these two fields, and their value is right either way. */
+    /*
+     * A lone name and checkpoint may be a script's whole output, or the start of a backup. The
+     * value is whole in both cases, so it is taken, and the doubt is passed on.
+     */
     input->may_be_cut = !input->had_records && checkpoint >= LEAST_WHOLE_TIME &&
                         record->tag_count == 0 &&
                         record->present == (BIT(FIELD_NAME) | BIT(FIELD_CHECKPOINT));

@@ -37,7 +37,10 @@ static void take_from_store(struct record *record, struct reading reading)
     check_collectors_rights(record, reading);
     if (reading.state == STATE_UNREACHABLE || pid_file == NULL)
         return;
-    /* The pid file's time is only near the start, so the time of any later write is better. */
+    /*
+     * The pid file is written a while before the cycles begin. So its time is used only until the
+     * collector has stored a checkpoint, whose time tells the steps better.
+     */
     if (pid_file_holder(pid_file) == NULL)
         record_set_text(record, FIELD_OWNER, NO_OWNER);
     else if (reading.mtime != NO_TIME && file_mtime(pid_file) > reading.mtime)

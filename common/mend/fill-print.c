@@ -48,7 +48,8 @@ static void print_summary(struct fill_plan *plan)
         status_raise(STATUS_ATTENTION);
 }
 
-/* The collector's user chooses what that Java does, so even root's shell must not run it as root.
+/*
+ * The collector's user chooses what that Java does, so even root's shell must not run it as root.
  */
 static const char *as_collectors_user(struct site *site)
 {

@@ -124,7 +124,10 @@ static bool has_cycle_near(const struct cycles *cycles, int64_t time, int64_t re
     return false;
 }
 
-/* A collector that was already running has a step one interval earlier. */
+/*
+ * A skipped cycle is a start-up if most aggregators skip one at that time, and this one had no
+ * cycle an interval earlier, as it would have in a collector that was already running.
+ */
 static bool is_start_up(const struct log *log, const struct cycles *cycles, int64_t time,
                         int64_t interval)
 {
@@ -161,7 +164,10 @@ static bool outlives(const struct log *log, const struct log_cycle *cycle,
            log->spans[cycle->span].last > start_up->began;
 }
 
-/* A cycle that is skipped has an owner elsewhere, which is at work or has a cycle nearby. */
+/*
+ * A cycle is skipped because another collector owns the aggregator. If we have that collector's
+ * log, it shows a cycle at work or one nearby. Otherwise that collector is unseen.
+ */
 static void mark_unseen_turns(struct log *log, struct cycles *cycles, struct turns *turns,
                               int64_t interval)
 {

@@ -165,7 +165,8 @@ static void add_lost_for_good(struct runs *voids, const struct history *input, i
     runs_sort(voids);
 }
 
-/* Its time came twice, and nothing shows that it was made the second time, with the metrics there.
+/*
+ * Its time came twice, and nothing shows that it was made the second time, with the metrics there.
  */
 static bool may_be_from_wrong_clock(const struct log *log, const struct write *fill)
 {

@@ -1,4 +1,5 @@
-/* ckpt-mend's work: it becomes the collector's user, puts the statements in order, and runs them.
+/*
+ * ckpt-mend's work: it becomes the collector's user, puts the statements in order, and runs them.
  */
 #include "files.h"
 #include "mend-run.h"
@@ -33,8 +34,10 @@ struct mend *mend_open(struct fill *fill, const struct options *options)
     return mend;
 }
 
-/* Raw metrics expire first, so the minutes go first. A daily statement that fails costs them
- * nothing. */
+/*
+ * Raw metrics expire first, so the minutes go first. A daily statement that fails costs them
+ * nothing.
+ */
 static int compare_statements(const void *first, const void *second)
 {
     const struct statement *one = first;
@@ -70,7 +73,8 @@ static void die_unless_written(int error, const char *path)
                             : "repair that");
 }
 
-/* Another run that is still at work is no failure to send mail about, but it is no success either.
+/*
+ * Another run that is still at work is no failure to send mail about, but it is no success either.
  */
 static void lock_or_exit(struct mend *mend)
 {

@@ -92,7 +92,8 @@ struct monitor {
     size_t series_count;
     bool is_fleet;
     bool has_log;
-    /* The log's windows: by their severity, and those that can no longer be filled by their fate.
+    /*
+     * The log's windows: by their severity, and those that can no longer be filled by their fate.
      */
     int64_t windows[SEVERITY_COUNT][AGGREGATOR_COUNT];
     int64_t past_saving[FATE_COUNT][AGGREGATOR_COUNT];

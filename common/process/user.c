@@ -1,4 +1,5 @@
-/* Leaving root for another user. It goes by numbers, as a static build cannot ask LDAP for names.
+/*
+ * Leaving root for another user. It goes by numbers, as a static build cannot ask LDAP for names.
  */
 #include "process.h"
 

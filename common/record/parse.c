@@ -98,7 +98,10 @@ bool draft_add(struct draft *draft, enum field field, const char *key, const cha
 {
     if (field == FIELD_COUNT)
         return add_tag(draft, key, value);
-    /* Tags are printed after the answers, so one of these that comes out of order is a tag. */
+    /*
+     * An older release may have saved a tag whose name is now a field's. It printed its tags after
+     * all the answers, so such a key that comes out of the fields' order is one of those tags.
+     */
     uint64_t newer =
         draft->is_printed ? BIT(field) & (VERSION_2_FIELDS | FIELDS_AFTER_VERSION_2) : 0;
     if ((newer & FIELDS_AFTER_VERSION_2) == 0 || field >= draft->likely) {

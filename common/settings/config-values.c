@@ -57,7 +57,10 @@ static const char *expand(const struct config *config, const char *key, char **v
         char *name = scratch_format("%.*s", (int)length, variable + 2);
         const char *bound = text_starts(name, "env.") ? environment_value(name + strlen("env."))
                                                       : raw_value(config, name);
-        /* Hadoop stops at the first one that is unbound, and leaves those after it too. */
+        /*
+         * Hadoop stops expanding at the first variable that is unbound, and leaves the later ones
+         * as they are.
+         */
         if (bound == NULL)
             return NULL;
         *value = scratch_format("%.*s%s%s", (int)(variable - *value), *value, bound,

@@ -114,7 +114,10 @@ static enum context include(struct document *document, const char **attributes,
         return IN_IGNORED;
     const char *problem =
         scratch_format("cannot include %s: %s; correct the href", path, config_load_problem(error));
-    /* Only a missing file falls back. The collector may well read one that we cannot. */
+    /*
+     * An include's fallback is used only where its file is missing. One that we may not read is an
+     * error, as the collector may well read it.
+     */
     if (error != ENOENT)
         fail(document, problem);
     document->missing[document->depth + 1] = problem;

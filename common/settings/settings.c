@@ -45,7 +45,10 @@ static const char *short_name(const char *path)
                                        : name;
 }
 
-/* Where two short names are the same, as in east/conf and west/conf, all go by their paths. */
+/*
+ * Names each site, by its short name or by its whole path. False if two names are the same, as the
+ * short ones of east/conf and west/conf are.
+ */
 static bool name_sites(struct settings *settings, bool by_path)
 {
     struct index names = {0};

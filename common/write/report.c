@@ -39,7 +39,11 @@ static void report_change(struct plan *plan, struct output *output, const struct
 {
     struct record record = written_record(change);
     const char *newcomer = change->target->newcomer;
-    /* A copy is nearly always a restore or a move. Only a plain dry run of one asks for cutoffs. */
+    /*
+     * Someone who restores or moves checkpoints is told to fill the holes afterwards. The cutoffs
+     * for a replay are a last resort, so for a copy they are given only by a dry run that does not
+     * restore.
+     */
     struct notes *notes = output_is_view(output) ? &output->notes : &plan->notes;
     if (!change->is_copy || (plan->request.dry_run && !plan->request.create))
         notes_add(notes, &record, replay_advice(plan->settings, &record));
@@ -72,7 +76,10 @@ static bool is_left_with_none(const struct plan *plan, const struct target *targ
     return slot->present.state == STATE_ABSENT;
 }
 
-/* A backup that was cut short between two lines looks whole, so only this can show it. */
+/*
+ * A backup that was cut short between two lines looks whole. The only sign is that some aggregators
+ * got no write, so those are named.
+ */
 static void report_missing(const struct plan *plan, const struct target *target)
 {
     uint64_t missing = 0;

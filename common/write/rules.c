@@ -48,7 +48,10 @@ static bool place_may_be_written(struct plan *plan, const struct record *record)
 
 bool record_may_be_written(struct plan *plan, const struct record *record)
 {
-    /* -1 means "none" only in a record that is absent or typed. Any other has not found out. */
+    /*
+     * -1 asks for removal only if it was typed, or if a lookup saw that there is no checkpoint.
+     * After a lookup that failed, it would remove a value that nobody has seen.
+     */
     int64_t state = record_number(record, FIELD_STATE, STATE_OK);
     bool has_value =
         record_number(record, FIELD_CHECKPOINT, NO_CHECKPOINT) != NO_CHECKPOINT ||
@@ -73,7 +76,9 @@ static bool is_as_expected(struct plan *plan, const struct change *change)
     int64_t expected = plan->request.expect != NO_TIME
                            ? plan->request.expect
                            : record_number(change->record, FIELD_EXPECT, NO_TIME);
-    /* Bytes with no value to be seen in them are still something, and not "none". */
+    /*
+     * A store that holds unreadable bytes is not empty, so it does not meet an expectation of -1.
+     */
     bool holds_junk = present.state == STATE_MALFORMED && present.checkpoint == NO_CHECKPOINT;
     if (expected == NO_TIME || (expected == present.checkpoint && !holds_junk))
         return true;

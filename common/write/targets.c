@@ -75,7 +75,10 @@ void find_targets(struct plan *plan)
         const struct record *record = change->record;
         change->target = target_of(plan, record);
         struct slot *slot = slot_of(change);
-        /* The repair of a malformed value is a copy too, but it says nothing about the others. */
+        /*
+         * A restore should cover all the aggregators. The repair of one malformed value also comes
+         * from a lookup, but is not meant to.
+         */
         if (change->is_copy && !record_is(record, FIELD_STATE, STATE_MALFORMED))
             change->target->is_restored = true;
         if (slot->change == NULL) {
