@@ -4,7 +4,7 @@ BUILD_PACKAGES = gcc $(shell cut -d' ' -f2 .make/libraries) libkrb5-dev
 DEMO_PACKAGES = $(BUILD_PACKAGES) zookeeper python3-kazoo
 KERBEROS_PACKAGES = krb5-kdc krb5-admin-server krb5-user
 TEST_PACKAGES = $(DEMO_PACKAGES) $(KERBEROS_PACKAGES) acl attr e2fsprogs sqlite3 time bats jq strace tzdata git mandoc zsh fish bash-completion rpm \
-	lintian procps iproute2
+	lintian procps iproute2 xz-utils
 CLANG_PACKAGES = clang libclang-rt-dev
 
 BATS = bats --print-output-on-failure $(BATSFLAGS)

@@ -7,7 +7,7 @@ static const struct manual manual = {
     .summary = "Find the windows that no cycle completed, and why, in the collector's log.",
     .examples = "ckpt-log\n"
                 "ckpt-log --from now-2d c1/*.log* c2/*.log*\n"
-                "ckpt-log | ckpt-sql > mend.sql",
+                "ckpt-log | ckpt-mend",
     .options = USUAL_OPTIONS | OUTPUT_OPTIONS | BIT(OPTION_ALL) | BIT(OPTION_FROM),
     .operands = FILES,
 };

@@ -3,7 +3,7 @@
 
 #include "settings.h"
 
-#define CKPT_VERSION "0.3.0"
+#define CKPT_VERSION "0.4.0"
 
 /* sh has no pipefail, so records that are not whole end with this, which the next tool reads. */
 #define INCOMPLETE_MARK "# incomplete:"

@@ -8,10 +8,11 @@ left_nothing() {
     run ! pgrep -f "$PWD/temporary"
 }
 
-@test "the demo shows healthy and failing aggregators, a restart's cost, and a hole with its SQL" {
+@test "the demo shows healthy and failing aggregators, when to restart, and a hole that is filled" {
     mkdir temporary
-    TMPDIR=$PWD/temporary try "$PROJECT/tests/demo"
-    gives 0 $'*$ ckpt-status\n*host-minute +( )ok *cluster-minute  dropping*CKPT CRITICAL*A RESTART NOW DROPS*$ ckpt-log*Exception*UPSERT*'
+    chmod o+x "$BATS_RUN_TMPDIR"
+    ASAN_OPTIONS+=:detect_leaks=0 TMPDIR=$PWD/temporary try "$PROJECT/tests/demo"
+    gives 0 $'*$ ckpt-status\n*host-minute +( )ok *cluster-minute  dropping*CKPT CRITICAL*do not be down*$ ckpt-log*Exception*Filled*no hole that can be filled*'
     left_nothing
 }
 

@@ -60,6 +60,16 @@ is_whole() {
         grep -qxF "$(dirname "$(cd root && find . -name ckpt-path.fish)" | cut -c2-)"
 }
 
+@test "the installed examples have this installation's paths, work with no PATH, and run nothing as root" {
+    make -s -C "$PROJECT" install PREFIX="$PWD/opt" FISHDIR="$PWD/fish"
+    start_collectors
+    ckpt-set -f all now >/dev/null
+    try env PATH=/usr/bin:/bin sh -c "$(sed -n 's/^command\[check_ckpt\]=//p' opt/share/doc/ckpt/nrpe.cfg)"
+    gives 0 'CKPT OK*'
+    same "$(grep ^PATH= opt/share/doc/ckpt/ckpt.cron)" "PATH=$PWD/opt/bin:/usr/bin:/bin"
+    same "$(awk '/^[0-9*]/ { print $6 }' opt/share/doc/ckpt/ckpt.cron)" "$(repeated 4 ams)"
+}
+
 @test "the rpm installs into a scratch root" {
     needs_root
     rpm --root "$PWD/root" --dbpath /var/lib/rpm -i "$(package rpm)"

@@ -10,12 +10,8 @@ setup() {
     PATH=$PATH:/usr/share/zookeeper/bin
     use_zookeeper_store .host.aggregator.minute.checkpointCutOffMultiplier=2 \
         .{host,cluster}.aggregator.daily.checkpointCutOffMultiplier=2
-    cp "$CONFIGS/odd/hbase-site.xml" .
-    lines "export AMS_COLLECTOR_LOG_DIR=$PWD" "export JAVA_HOME=$PWD/jdk" >ams-env.sh
-    mkdir -p jdk/bin
-    # shellcheck disable=SC2016 # it is a script's text
-    lines '#!/bin/sh' 'echo "$@" >>"$0.calls" && [ ! -e "$0.fails" ] && cp "$5" "$0.ran"' >jdk/bin/java
-    chmod +x jdk/bin/java
+    lays_out_collector host
+    LOG=host/ambari-metrics-collector.log
     STEP=0
 }
 
@@ -52,22 +48,22 @@ survives_restarts() {
 
 holds_values() { same "$(stored 2>/dev/null)" "$(repeated 7 "$VALUE")"; }
 
-# fills_holes FROM TO: runs the command that was printed, whose file has to mend the tables in SQLite.
+# fills_holes FROM TO: the next two steps have to mend the tables in SQLite, and prove it.
 # The file `holes` lists the windows that the collector does not do.
 fills_holes() {
-    follows_advice
-    gives 0 ''
-    same "$(tail -n 1 jdk/bin/java.calls)" "-cp /usr/lib/ambari-metrics-collector/*:/etc/ams-hbase/conf \
-org.apache.phoenix.util.PhoenixRuntime node1.example.com:2181:/ams-hbase-unsecure mend.sql"
+    step_on_terminal
+    gives 0 '*Filled *'
     [[ -n $(replay holes 3 "$@" holes /dev/null) ]]
-    same "$(replay holes 3 "$@" holes jdk/bin/java.ran)" ''
+    same "$(replay holes 3 "$@" holes host/ran.sql)" ''
+    step_on_terminal
+    gives '[01]' '*There is no hole that can be filled from here.'
 }
 
 # A collector that has done the windows up to VALUE, is down for three hours, and starts again.
 restart_after_three_hours() {
     local hour=$((VALUE - 900000))
     CKPT_NOW=$((SOON + 3 * 3600000))
-    "$PYTHON" "$SUPPORT/outage.py" "$SOON" "$CKPT_NOW" >ambari-metrics-collector.log
+    "$PYTHON" "$SUPPORT/outage.py" "$SOON" "$CKPT_NOW" >"$LOG"
     {
         seq -f 'host-minute %.0f' "$VALUE" 300000 $((CKPT_NOW - 300000))
         seq -f 'cluster-hourly %.0f' "$hour" 3600000 $((CKPT_NOW - 3600000))
@@ -76,14 +72,12 @@ restart_after_three_hours() {
 
 ends_by_filling_the_restart() {
     restart_after_three_hours
-    step
-    gives 0 '' '*by running: *'
     fills_holes $((VALUE - 900000)) "$CKPT_NOW"
 }
 
 @test "long-range graphs are blank: from the real collector's log to mended tables" {
     RUNBOOK=blank-graphs
-    zcat "$RECORDED/logs/one-collector/collector.log.gz" >ambari-metrics-collector.log
+    zcat "$RECORDED/logs/one-collector/collector.log.gz" >"$LOG"
     use_zookeeper_store .{host.aggregator,cluster.aggregator.second}.ttl=864000
     export CKPT_NOW=2026-12-27T02:00Z
     start_collectors
@@ -94,10 +88,6 @@ ends_by_filling_the_restart() {
     gives 0 '*cluster-minute  ok *'
     step_on_terminal
     gives 1 '*host-hourly *!!*SQLTimeoutException*'
-    step
-    gives 0 '' '*left out*cluster-second*'
-    fills_holes 1797897600000 1798336800000
-    step
     fills_holes 1797897600000 1798336800000
     that_was_all
     local before
@@ -106,23 +96,13 @@ ends_by_filling_the_restart() {
     survives_restarts is_untouched
 }
 
-@test "a log at the level WARN stops the cron script, until its advice has been followed" {
-    local log=ambari-metrics-collector.log mend=("$PROJECT/docs/runbooks/ckpt-mend.sh" "$PWD/state")
-    zcat "$RECORDED/odd-logs/level-warn.log.gz" >"$log.1"
-    restart_after_three_hours
-    try "${mend[@]}"
-    gives 1 '' "ckpt-log: cannot judge $PWD/$log.1: *level WARN*move this file away*ckpt-sql: *incomplete*"
-    mv "$log.1" warnings
-    try "${mend[@]}"
-    gives 0 '*statements of Ambari 3*'
-    same "$(replay holes 3 $((VALUE - 900000)) "$CKPT_NOW" holes jdk/bin/java.ran)" ''
-}
-
-@test "the cron script passes on the messages of both its tools, also if ckpt-log's comes last" {
-    lines '#!/bin/sh' "sleep 0.3 && exec $(command -v ckpt-log)" >jdk/bin/ckpt-log
-    chmod +x jdk/bin/ckpt-log
-    PATH=$PWD/jdk/bin:$PATH CKPT_AMBARI=1 try "$PROJECT/docs/runbooks/ckpt-mend.sh" "$PWD/state"
-    gives 1 '' $'ckpt-sql: --ambari: *\nckpt-log: cannot read *'
+@test "a planned restart" {
+    RUNBOOK=planned-restart
+    start_collectors
+    step_on_terminal
+    gives 0 '*BE UP AGAIN BY*'
+    ends_by_filling_the_restart
+    that_was_all
 }
 
 @test "the collector was down: what its first cycles are going to drop is filled at once" {
@@ -135,7 +115,7 @@ ends_by_filling_the_restart() {
 @test "the collector was down: the last resort's cutoff replays every window" {
     RUNBOOK=collector-down
     export CKPT_NOW=$((VALUE + 3600000))
-    : >ambari-metrics-collector.log
+    : >"$LOG"
     survives_restarts holds_values
     that_was_all
     [[ ${stderr?} =~ cluster.aggregator.minute.checkpointCutOffMultiplier\ to\ ([0-9]+) ]]
@@ -234,60 +214,71 @@ ends_by_filling_the_restart() {
     CKPT_NOW=$((SOON + 3600000)) survives_restarts is_repaired
 }
 
-@test "Nagios, Prometheus and cron" {
-    RUNBOOK=monitoring
+# job WORD: runs the line of the example cron file that has this word, as cron would.
+job() { try_pipe "$(sed -n 's/\\%/%/g; s/^[0-9*].* \* ams //p' "$PROJECT/docs/runbooks/ckpt.cron" | grep -- "$1")"; }
+
+starts_jobs() {
     start_collectors
     export TEXTFILES=$PWD/textfiles BACKUPS=$PWD/backups
     mkdir textfiles backups
+    "$PYTHON" "$SUPPORT/outage.py" "$SOON" >"$LOG"
+    # What the jobs send to syslog stays here.
+    lines '#!/bin/sh' "cat >>$PWD/syslog" >host/bin/logger
+    chmod +x host/bin/logger
+    PATH=$PWD/host/bin:$PATH
+}
+
+@test "Nagios, Prometheus and cron" {
+    RUNBOOK=monitoring
+    starts_jobs
     touch -d '9 days ago' backups/ckpt.2000Z backups/other
     step
     gives 0 'CKPT OK*'
-    "$PYTHON" "$SUPPORT/outage.py" "$SOON" >ambari-metrics-collector.log
     step
     gives 0 'CKPT OK - 0 windows dropped*'
-    local jobs
-    jobs=$(block cron 1 | sed -n 's/\\%/%/g; s/^\*.* root //p' | sort)
-    try_pipe "$jobs"
+    job ckpt
     gives 0 ''
+    same "$(<syslog)$(echo textfiles/*)" "$(echo textfiles/ckpt{-backup,-log,-mend,}.prom)"
     step
     gives 0 "$(repeated 7 'ckpt_severity{*} 0')"
     same "$(grep -c '^ckpt_dropped_windows.* 0$' textfiles/ckpt-log.prom)" 7
     same "$(grep -hv '^#' textfiles/*.prom | sed 's/ [^ ]*$//' | sort | uniq -d)" ''
+    ends_by_filling_the_restart
     that_was_all
-    survives_restarts holds_values
+    CKPT_NOW=$SOON
     [[ $(echo backups/*) == backups/ckpt.2???-*Z\ backups/other ]]
     # After a wipe nothing is saved or pruned, and after a restart the old backup is still there.
     local first=(backups/ckpt.2*)
     touch -d '6 days ago' "${first[0]}"
     znode remove "$ROOT"
-    try_pipe "$(grep BACKUPS <<<"$jobs")"
-    gives 1 '' '*not fit to restore*'
+    rm textfiles/*
+    job BACKUPS
+    gives 0 ''
+    grep -q 'not fit to restore' syslog
+    same "$(ls textfiles)" ''
     ckpt-set --create all now
     sleep 1
-    try_pipe "$jobs"
-    gives 0 ''
+    job BACKUPS
     same "$(grep -hc "checkpoint=$VALUE" backups/ckpt.2*)" "$(lines 7 0)"
 }
 
-@test "the cron script is silent when idle, catches up after a failure, and never runs twice at once" {
-    local mend=("$PROJECT/docs/runbooks/ckpt-mend.sh" "$PWD/state")
-    "$PYTHON" "$SUPPORT/outage.py" "$SOON" >ambari-metrics-collector.log
-    try "${mend[@]}"
+@test "a job that fails leaves no all-clear, and only the one that fills sends mail" {
+    starts_jobs
+    job ckpt
+    touch -d '1 hour ago' textfiles/*
+    rm "$LOG"
+    job ckpt-log.new
     gives 0 ''
+    [[ ! -e textfiles/ckpt-log.prom ]]
+    job ckpt-mend
+    gives 0 'ckpt-log: cannot read *ckpt-mend: *'
     restart_after_three_hours
-    try flock state/lock "${mend[@]}"
+    echo fail >host/script
+    job ckpt-mend
+    gives 0 "ckpt-mend: Phoenix's runner failed: *"
+    same "$(find textfiles -name '*.prom' -mmin -30)" ''
+    rm host/script
+    job ckpt-mend
     gives 0 ''
-    [[ ! -e jdk/bin/java.calls ]]
-    touch jdk/bin/java.fails
-    try "${mend[@]}"
-    gives 1 '' 'Filling failed*'
-    same "$(<state/last-good)" "$SOON"
-    rm jdk/bin/java.fails
-    try "${mend[@]}"
-    gives 0 '*statements of Ambari 3*host-minute*'
-    same "$(replay holes 3 $((VALUE - 900000)) "$CKPT_NOW" holes jdk/bin/java.ran)" ''
-    same "$(<state/last-good)" "$CKPT_NOW"
-    echo 'not a log' >ambari-metrics-collector.log
-    try "${mend[@]}"
-    gives 1 '' 'ckpt-log: *'
+    same "$(find textfiles -name '*.prom' -mmin -30)" textfiles/ckpt-mend.prom
 }

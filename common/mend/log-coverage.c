@@ -59,7 +59,8 @@ static void find_reach(struct log *log)
 static void reach_into_doubts(struct log *log)
 {
     int64_t first = log->first;
-    for (const struct doubt *doubt = log->doubts; doubt < log->doubts + log->doubt_count; doubt++) {
+    for (size_t i = 0; i < log->doubt_count; i++) {
+        const struct doubt *doubt = &log->doubts[i];
         if (doubt->is_stray || doubt->from <= larger(first - HORIZON, 0))
             continue;
         if (doubt->from < first) {

@@ -203,3 +203,10 @@ struct history history_of(struct log *log, const struct fill_rule *rule, int64_t
     walk.history.runs = runs_overlay(walk.claims, CLAIM_COUNT);
     return walk.history;
 }
+
+void history_free(struct history *history)
+{
+    free(history->runs.items);
+    free(history->writes.items);
+    free(history->voids.items);
+}

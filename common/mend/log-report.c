@@ -230,11 +230,8 @@ void log_report(struct log *log, struct log_query query, struct settings *settin
     remark_on_logs(&report, log);
     if (output_is_view(output))
         advise_on_filling(&report.losses, settings, output);
-    for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
-        free(report.histories[i].runs.items);
-        free(report.histories[i].writes.items);
-        free(report.histories[i].voids.items);
-    }
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        history_free(&report.histories[i]);
     free(report.silent.items);
     log_free(log);
 }

@@ -119,8 +119,8 @@ static bool loss_explains(const struct revision *revision, const struct write *e
 static void claim_last_writes(struct revision *revision)
 {
     const struct writes *writes = &revision->own->writes;
-    for (const struct write *write = writes->items; write < writes->items + writes->count;
-         write++) {
+    for (size_t i = 0; i < writes->count; i++) {
+        const struct write *write = &writes->items[i];
         if (write->is_fill) {
             struct run run = run_of(revision, write, FATE_DONE, REASON_FILLED, write->ended);
             run.fillable = write->is_empty ? FILLABLE_NO_INPUT : FILLABLE_YES;
@@ -135,10 +135,12 @@ static void claim_last_writes(struct revision *revision)
 /* No metrics came in while the collector was down, which the cycles of cluster-second show. */
 static void add_outages(struct runs *voids, const struct runs *second)
 {
-    for (const struct run *run = second->items; run < second->items + second->count; run++)
+    for (size_t i = 0; i < second->count; i++) {
+        const struct run *run = &second->items[i];
         /* The collector was still up during the two windows that were waiting for their cycles. */
         if (run->fate == FATE_DROPPED && run->reason == REASON_RESTART)
             runs_add(voids, (struct run){.start = run->start + 2 * run->interval, .end = run->end});
+    }
 }
 
 /* Adds the times for which the input has no rows, and will never have any. */

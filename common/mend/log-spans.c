@@ -13,7 +13,8 @@ enum {
 /* A saved grep or an old copy may lack lines, and would then contradict the log that it is from. */
 static void trim_stray(struct log *log, struct span *stray)
 {
-    for (const struct span *own = log->spans; own < log->spans + log->span_count; own++) {
+    for (size_t i = 0; i < log->span_count; i++) {
+        const struct span *own = &log->spans[i];
         if (own->is_void || own->origin.is_stray || own->origin.folder != stray->origin.folder ||
             own->last < stray->first || own->first > stray->last)
             continue;
@@ -46,8 +47,10 @@ static void drop_far_spans(struct log *log)
     for (size_t i = 0; i < count; i++)
         if (sorted[i].first < add_clamped(last, HORIZON))
             last = larger(last, sorted[i].last);
-    for (struct span *span = log->spans; span < log->spans + log->span_count; span++)
+    for (size_t i = 0; i < log->span_count; i++) {
+        struct span *span = &log->spans[i];
         span->is_void = span->is_void || span->first < first || span->last > last;
+    }
     free(sorted);
 }
 

@@ -57,7 +57,8 @@ static void bound_newest_zone(struct log *log)
 {
     int64_t last = NO_TIME;
     int64_t known = 0;
-    for (const struct span *span = log->spans; span < log->spans + log->span_count; span++) {
+    for (size_t i = 0; i < log->span_count; i++) {
+        const struct span *span = &log->spans[i];
         if (!span->is_void && absolute_time(log, span->last) > last) {
             last = absolute_time(log, span->last);
             known = zone_of(log, span->last)->offset;
@@ -92,12 +93,14 @@ static bool convert_cycle(struct log *log, struct log_cycle *cycle)
 void convert_times(struct log *log)
 {
     bound_newest_zone(log);
-    for (struct span *span = log->spans; span < log->spans + log->span_count; span++) {
+    for (size_t i = 0; i < log->span_count; i++) {
+        struct span *span = &log->spans[i];
         span->first = absolute_time(log, span->first);
         span->last = absolute_time(log, span->last);
         span->is_void = span->is_void || span->first <= 0;
     }
-    for (struct doubt *doubt = log->doubts; doubt < log->doubts + log->doubt_count; doubt++) {
+    for (size_t i = 0; i < log->doubt_count; i++) {
+        struct doubt *doubt = &log->doubts[i];
         doubt->from = absolute_time(log, doubt->from);
         doubt->to = absolute_time(log, doubt->to);
     }

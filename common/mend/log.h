@@ -243,6 +243,7 @@ struct history {
 
 /* By its cycles alone. */
 struct history history_of(struct log *log, const struct fill_rule *rule, int64_t from);
+void history_free(struct history *history);
 
 /* log-rows.c */
 

@@ -54,12 +54,14 @@ static void list_statements(struct mend *mend)
     plans_complete(mend->fill, clock_now());
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         const struct runs *runs = &mend->fill->plans[i].of[FILLABLE_YES];
-        for (const struct run *run = runs->items; run < runs->items + runs->count; run++)
+        for (size_t j = 0; j < runs->count; j++) {
+            const struct run *run = &runs->items[j];
             for (int64_t start = run->start; start < run->end; start += run->interval)
                 array_add(mend->statements, mend->count,
                           (struct statement){.aggregator = &aggregators[i],
                                              .start = start,
                                              .end = start + run->interval});
+        }
     }
     if (mend->count > 0)
         qsort(mend->statements, mend->count, sizeof *mend->statements, compare_statements);

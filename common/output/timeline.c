@@ -152,7 +152,7 @@ static void print_timelines(const struct timeline *timeline)
     for (const struct row *row = timeline->rows; row < timeline->rows + timeline->count; row++) {
         print_place(timeline, row, &place);
         buffer_format(&unwritten, "%-*s", NAME_WIDTH, row->aggregator->short_name);
-        print_styled(&timeline->terminal, colour_of(row), line_of(timeline, row, width));
+        print_styled(&timeline->terminal, (int)colour_of(row), line_of(timeline, row, width));
         for (enum fate fate = 0; fate < FATE_COUNT; fate++)
             if (timeline->counts[fate] > 0 || fate == FATE_DROPPED)
                 buffer_format(&unwritten, "%*" PRId64, COUNT_WIDTH, row->counts[fate]);

@@ -9,7 +9,7 @@ ROW(OPTION_EXPECT, 0, "expect", "TIME", "write only if this is the stored value 
 ROW(OPTION_STORE, 0, "store", "STORE", "write to this store: zk or file", NULL, store_words)
 ROW(OPTION_CREATE, 0, "create", NULL, "also create missing nodes of the Helix root")
 ROW(OPTION_UPDATE, 'u', "update", NULL, "skip checkpoints that are newer than the input")
-ROW(OPTION_DRY_RUN, 'n', "dry-run", NULL, "check and print, but write nothing")
+ROW(OPTION_DRY_RUN, 'n', "dry-run", NULL, "say what would be done, and do nothing")
 ROW(OPTION_FORCE, 'f', "force", NULL, "write even if a safety check fails")
 ROW(OPTION_GRACE, 0, "grace", "DURATION",
     "how long a cycle may run (default: one interval, at most 15m)")

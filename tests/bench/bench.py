@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from logs import logs
+from mend import mending
 from rows import faster, missed, row, within
 from timing import Job, medians, run
 
@@ -221,7 +222,7 @@ def main() -> None:
         for job in status("-z", SERVER), write("-z", SERVER):
             run(job)
     print("| Work | Ours, ms | Other, ms | Ratio |\n|---|--:|--:|---|")
-    for rows in reading, kerberos, writing, fleets, streams, logs, others:
+    for rows in reading, kerberos, writing, fleets, streams, logs, mending, others:
         if rows.__name__ in sys.argv or len(sys.argv) == 1:
             for line in rows():
                 print(line, flush=True)

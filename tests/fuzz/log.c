@@ -1,8 +1,20 @@
-/* Whatever a log holds, its history is in order, and no two runs of windows overlap. */
+/* Whatever a log holds, its history is in order, no two runs overlap, and its table prints. */
 #include "mend/log.h"
 #include "fuzz.h"
 
+#include <time.h>
 #include <unistd.h>
+
+enum { WINDOWS_PRINTED_MOST = 20000 };
+
+/* readable_time_as() gives only a number for a time before 1970. */
+static const char *dated(int64_t time, const char *pattern)
+{
+    char text[64];
+    struct tm parts;
+    gmtime_r(&(time_t){(time + HOUR) / SECOND}, &parts);
+    return scratch_copy(text, strftime(text, sizeof text, pattern, &parts));
+}
 
 /*
  * Whole lines are rare by chance, so a line may also be three bytes: an aggregator, a message and
@@ -17,6 +29,7 @@ static const char *spelled_out(const unsigned char *code, int64_t *now)
         "Last Checkpoint read : %.0s%s",
         "Last checkpoint too recent for aggregation.",
         "0 row(s) updated in aggregation.",
+        "7 row(s) updated in aggregation.",
         "Last Checkpoint is too old, discarding last checkpoint. lastCheckPointTime = %.0s%s",
         "Saving checkpoint time. %.0s%s",
         "Start aggregation cycle @ %s, startTime = %s, endTime = %s",
@@ -24,14 +37,20 @@ static const char *spelled_out(const unsigned char *code, int64_t *now)
         "End aggregation cycle @ %s",
         "Error saving checkpoint",
     };
+    /* A clock may be years or hours off, and then come right again. */
+    static const int64_t steps[] = {INT64_C(-45240) * DAY, INT64_C(-19675) * DAY,
+                                    INT64_C(-5000) * DAY, 8 * HOUR, 0};
+    const struct aggregator *aggregator = &aggregators[code[0] % AGGREGATOR_COUNT];
+    int64_t interval = aggregator->interval_seconds * SECOND;
     const char *java = "%a %b %d %T GMT+01:00 %Y";
-    *now += (code[2] - 32) * (int64_t)(code[2] % 4 == 0 ? MINUTE : SECOND);
-    int64_t start = window_start(*now, 5 * (int64_t)MINUTE) - code[0] / 32 * 5 * (int64_t)MINUTE;
-    return scratch_format(
-        "%s,000 INFO %s: %s", readable_time_as(*now, "%F %T"), aggregators[code[0] % 2].name,
-        scratch_format(formats[code[1] % COUNT(formats)], readable_time_as(*now, java),
-                       readable_time_as(start, java),
-                       readable_time_as(start + 5 * (int64_t)MINUTE, java)));
+    if (code[2] >= UINT8_MAX - COUNT(steps) + 1)
+        *now = clock_now() + steps[UINT8_MAX - code[2]];
+    else
+        *now += (code[2] - 32) * (int64_t)(code[2] % 4 == 0 ? MINUTE : SECOND);
+    int64_t start = window_start(*now, interval) - code[0] / 32 * interval;
+    return scratch_format("%s,000 INFO %s: %s", dated(*now, "%F %T"), aggregator->name,
+                          scratch_format(formats[code[1] % COUNT(formats)], dated(*now, java),
+                                         dated(start, java), dated(start + interval, java)));
 }
 
 static void take_line(struct scan *scan, const char *line, size_t length)
@@ -50,8 +69,8 @@ static void read_as_file(struct log *log, const uint8_t *bytes, size_t length)
     bool is_piped = pipe(ends) == 0 && write(ends[1], bytes, length) == (ssize_t)length;
     assert(is_piped);
     close(ends[1]);
-    scan_start(&scan, log);
-    scan_file(&scan, (struct held_file){ends[0]});
+    scan_start(&scan, log, (struct origin){0});
+    scan_file(&scan, "pipe", (struct held_file){ends[0]});
     scan_finish(&scan);
 }
 
@@ -59,10 +78,11 @@ static void read_lines(struct log *log, const char *text, size_t length)
 {
     struct scan scan;
     int64_t now = clock_now();
-    scan_start(&scan, log);
+    scan_start(&scan, log, (struct origin){.folder = length % 3});
     for (const char *end = text + length, *stop; text < end; text = stop + 1) {
         stop = memchr(text, '\n', (size_t)(end - text));
-        stop = stop != NULL ? stop : end;
+        if (stop == NULL)
+            stop = end;
         /* A copy of exactly its length lets the sanitizer see a read past the line. */
         size_t size = (size_t)(stop - text);
         char *line = memcpy(resize(NULL, size, 1), text, size);
@@ -72,42 +92,89 @@ static void read_lines(struct log *log, const char *text, size_t length)
         free(line);
         if (size == 1) {
             scan_finish(&scan);
-            scan_start(&scan, log);
+            scan_start(&scan, log,
+                       (struct origin){.folder = length % 3, .is_stray = *text % 2 != 0});
         }
     }
     scan_finish(&scan);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+/* Some of the windows that the cycles name have been filled since, with rows or with none. */
+static void add_fills(struct log *log, size_t step)
 {
-    struct fill_rule rules[AGGREGATOR_COUNT];
-    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
-        rules[i] = (struct fill_rule){
-            .aggregator = &aggregators[i],
-            .interval = aggregators[i].interval_seconds * SECOND,
-            .cutoff = 2,
-            .ttl = DAY,
-            .is_enabled = true,
-            .uses_group_by = true,
-        };
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
+        for (size_t j = 0; j < log->cycles[i].count; j += step) {
+            const struct log_cycle *cycle = &log->cycles[i].items[j];
+            struct write fill = {
+                .start = cycle->start / ZONES_MAX,
+                .end = cycle->end / ZONES_MAX,
+                .began = cycle->end / ZONES_MAX + MINUTE,
+                .ended = cycle->end / ZONES_MAX + MINUTE,
+                .is_fill = true,
+                .is_empty = j % 2 != 0,
+            };
+            if (fill.start > 0 && fill.start < fill.end)
+                array_add(log->fills[i].items, log->fills[i].count, fill);
+        }
+    }
+}
+
+static struct log *log_of(const uint8_t *bytes, size_t length)
+{
     struct log *log = allocate(1, sizeof *log);
-    fuzz_text(bytes, 0);
     if (length % 8 == 0)
         read_as_file(log, bytes, length);
     else
         read_lines(log, (const char *)bytes, length);
-    log_settle(log, rules);
+    add_fills(log, length % 5 + 2);
     log->is_live = length % 2 == 0;
-    for (size_t i = 0; i < AGGREGATOR_COUNT && log->span_count > 0; i++) {
-        struct runs runs = history_of(log, &rules[i], length % 3 == 0 ? clock_now() : NO_TIME).runs;
+    return log;
+}
+
+/* Gives whether ckpt-log would print it, in a time that a fuzzer can afford. */
+static bool check_histories(struct log *log, const struct site *site, int64_t from)
+{
+    struct fill_rule rules[AGGREGATOR_COUNT];
+    struct history histories[AGGREGATOR_COUNT];
+    int64_t windows = 0;
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        rules[i] = site_fill_rule(site, &aggregators[i]);
+    log_settle(log, rules);
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        histories[i] = history_of(log, &rules[i], from);
+    histories_revise(histories, log, site->time_shift, from);
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
+        struct runs runs = histories[i].runs;
         for (size_t j = 0; j < runs.count; j++) {
             const struct run *run = &runs.items[j];
             assert(run->start < run->end && run->interval > 0 &&
                    (run->fate == FATE_DONE || run->reason != REASON_NONE));
             assert(j == 0 || run[-1].end <= run->start);
         }
-        free(runs.items);
+        windows += runs_count_windows(&runs);
+        history_free(&histories[i]);
     }
+    bool is_printed = log->has_dates && !log->mixes_clusters && windows < WINDOWS_PRINTED_MOST;
     log_free(log);
+    return is_printed;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+    /* These are made once, as the output stays open until the program ends. */
+    static char *no_operands[] = {NULL};
+    static struct options options = {.given[OPTION_FORMAT] = "table", .operands = no_operands};
+    static struct settings settings;
+    static struct output output;
+    fuzz_text(bytes, 0);
+    if (output.view == NULL) {
+        settings_start(&settings, &options);
+        output_open(&output, &options, &timeline_view);
+    }
+    struct log_query query = {length % 3 == 0 ? clock_now() : NO_TIME};
+    if (check_histories(log_of(bytes, length), settings_only_site(&settings), query.from)) {
+        log_report(log_of(bytes, length), query, &settings, &output);
+        output_flush(&output);
+    }
     return 0;
 }
