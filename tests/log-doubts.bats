@@ -5,7 +5,7 @@ load support/helpers
 load support/logs
 
 # A healthy day of the recorded log, and the time at which it ends.
-well() { sed '/^2026-12-22 10:/,$d' one; }
+healthy_day() { sed '/^2026-12-22 10:/,$d' one; }
 WELL_ENDS=2026-12-22T02:00Z
 
 make_own_folder() {
@@ -34,7 +34,7 @@ END
 
 @test "a file that is named, and cannot be judged at all, is status 2, also beside one that can" {
     local make cause
-    well >well
+    healthy_day >well
     while IFS='^' read -r make cause; do
         bash -c "$make" >odd
         try ckpt-log odd
@@ -51,7 +51,8 @@ END
     whole=$(windows logs)
     cp one well
     while IFS='^' read -r make _; do
-        [[ $make == cat* ]] || bash -c "$make" >"logs/$LOG.x$((number++))"
+        number=$((number + 1))
+        bash -c "$make" >"logs/$LOG.x$number"
     done < <(spoilers)
     xz -0 <one >"logs/$LOG.4.xz"
     mkfifo "logs/$LOG.fifo"
@@ -65,7 +66,7 @@ END
 @test "a rotation that cannot be judged leaves its own span unknown, and is mentioned" {
     local make cause
     mkdir logs
-    well | sed '/^2026-12-22 02:/,$d' >"logs/$LOG.2"
+    healthy_day | sed '/^2026-12-22 02:/,$d' >"logs/$LOG.2"
     between 02: 05: >well
     between 05: 10: >"logs/$LOG"
     while IFS='^' read -r make cause; do
@@ -79,7 +80,7 @@ END
 
 @test "a file whose end cannot be judged is judged up to there, and is no all-clear" {
     local make cause
-    well >well
+    healthy_day >well
     while IFS='^' read -r make cause; do
         bash -c "$make" >odd
         try ckpt-log --all -o fate odd
@@ -155,7 +156,7 @@ END
 
 @test "a live file that is too new to hold a whole cycle is no excerpt" {
     make_own_folder
-    well | sed '/^2026-12-22 09:55.*Start aggregation/q' >all
+    healthy_day | sed '/^2026-12-22 09:55.*Start aggregation/q' >all
     head -n -3 all >"logs/$LOG.2026-12-21"
     tail -n 3 all >"logs/$LOG"
     try ckpt-log -c . --now 2026-12-22T01:56Z -o fate
@@ -166,7 +167,7 @@ END
     local date
     for date in 'Jan 01/2010' 'Jan 01/1970' 'Jan 01/1900' 'Oct 01/2026'; do
         {
-            well | sed '/^2026-12-22 03:/,$d'
+            healthy_day | sed '/^2026-12-22 03:/,$d'
             between 03:00 03:12 | sed -E "/Start agg|Last check point|End agg|row|Saving|Aggregated/d
                 s/Last Checkpoint read.*/&\n&/; s/read (.*)\n(.*): Last Checkpoint read.*/read \1\n\2: Last checkpoint too recent for aggregation./
                 s/thread @ Tue Dec 22 (.*) 2026/thread @ Tue ${date%/*} \1 ${date#*/}/"
@@ -220,7 +221,7 @@ END
 }
 
 @test "a log may have a name that ends in .json" {
-    well >collector.json
+    healthy_day >collector.json
     try ckpt-log --now "$WELL_ENDS" collector.json
     gives 0 '# no records*'
 }

@@ -160,6 +160,7 @@ END
 
 @test "the record stays in bounded space, and keeps its newest windows" {
     site .cluster.aggregator.second.ttl=99999999
+    # shellcheck disable=SC2016 # it is a script's text
     lines '#!/bin/sh' 'for file; do :; done; sed "s/.*/2 rows upserted/" "$file"' >log/bin/java
     try ckpt-mend cluster-minute now-300d now
     gives 0 ''
@@ -198,4 +199,18 @@ END
     try_pipe 'ckpt-log log missing | ckpt-mend'
     gives 2 '' '*cannot read missing*the input is incomplete*'
     [[ ! -e log/calls ]]
+}
+
+@test "once an old trouble is filled or past saving, the bare pipe is silent again" {
+    zcat "$ODD/healthy-but-short.log.gz" | sed '/^2027-06-02 03:.*HostAggregatorMinute/s/: 1 row/: 0 row/' >whole
+    sed '/^2027-06-01 10:/,$d' whole >"log/$LOG.2"
+    echo junk | xz -0 >"log/$LOG.1.xz"
+    sed -n '/^2027-06-01 12:/,$p' whole >"log/$LOG"
+    export CKPT_NOW=2027-06-03T03:03
+    mend
+    gives 0 '' 'ckpt-log: cannot judge *.1.xz*'
+    mend
+    gives 0 ''
+    try ckpt-log --format table
+    gives 1 '*nothing was collected*cannot judge *.1.xz*'
 }

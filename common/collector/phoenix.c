@@ -1,9 +1,10 @@
 /* Phoenix's own runner, which is in the collector's jars: how it is called, and what it prints. */
 #include "collector.h"
 
-/* The config comes first, or the defaults that lie in the jars would hide it. */
-#define CLASS_PATH "/etc/ams-hbase/conf:" JAR_DIRECTORY "/*"
 #define USUAL_HEAP "512m"
+
+/* The config comes first, so that no copy of it in a jar can hide it. */
+static const char class_path[] = "/etc/ams-hbase/conf:" JAR_DIRECTORY "/*";
 
 /* Ambari writes the size with its unit, and takes one that has none for megabytes. */
 static const char *heap_option(const char *size)
@@ -21,7 +22,7 @@ struct runner_command runner_command(const char *java_home, const char *heap, co
         java_home != NULL ? path_join(java_home, "bin/java") : "java",
         heap_option(heap),
         "-cp",
-        CLASS_PATH,
+        class_path,
         "org.apache.phoenix.util.PhoenixRuntime",
         address,
         file,

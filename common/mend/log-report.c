@@ -10,6 +10,8 @@ struct report {
     const struct run *twice; /* around now, if a clock that ran ahead has shown this time before */
     int64_t present;         /* no window that ends after it is printed */
     struct runs silent;      /* the windows that were printed as unknown for want of a log */
+    /* Cron reads this host's log every hour, and must not be told of an old trouble each time. */
+    bool says_only_news;
     struct losses losses;
     size_t printed;
 };
@@ -81,7 +83,9 @@ static void print_run(struct report *report, struct record *window, struct run r
         output_record(report->output, window);
         report->printed++;
         count_window(&report->losses, window);
-        if (run.reason == REASON_NOT_LOGGED || run.reason == REASON_NO_CYCLE)
+        bool is_silent = run.reason == REASON_NOT_LOGGED || run.reason == REASON_NO_CYCLE;
+        if (is_silent &&
+            !(report->says_only_news && record_is(window, FIELD_SEVERITY, SEVERITY_OK)))
             runs_add(&report->silent, (struct run){.start = start, .end = end});
     }
 }
@@ -133,7 +137,8 @@ static void print_history(struct report *report, struct settings *settings, stru
         struct run run = history->runs.items[i];
         if (run.is_old)
             continue;
-        if (run.reason == REASON_NO_ROWS)
+        bool is_recent = run.end > subtract_clamped(clock_now(), run.interval + HOUR);
+        if (run.reason == REASON_NO_ROWS && (is_recent || !report->says_only_news))
             history->warnings |= BIT(REASON_NO_ROWS);
         if (run.fate == FATE_DONE && !report->query.with_done)
             continue;
@@ -222,6 +227,7 @@ void log_report(struct log *log, struct log_query query, struct settings *settin
 {
     struct report report = {.query = query, .output = output};
     report.query.with_done = query.with_done || output_is_view(output);
+    report.says_only_news = log->is_live && !output_is_view(output);
     judge_log(&report, log, settings_only_site(settings));
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
         print_history(&report, settings, &report.histories[i]);

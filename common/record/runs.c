@@ -57,7 +57,7 @@ struct runs runs_overlay(struct runs *layers, size_t count)
         for (size_t i = 0; i < count; i++) {
             while (next[i] < layers[i].count && layers[i].items[next[i]].end <= time)
                 next[i]++;
-            if (next[i] == layers[i].count)
+            if (next[i] >= layers[i].count)
                 continue;
             struct run run = layers[i].items[next[i]];
             if (run.start > time) {
