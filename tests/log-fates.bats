@@ -280,3 +280,9 @@ odd() { ckpt-log --now "$2" "${@:3}" "$ODD/$1.log.gz" || (($? == 1)); }
     try ckpt-log --now 2026-12-21T00:17Z --all -o alias,fate played
     same "$(grep host-minute <<<"$output" | uniq -c)" $'      4 host-minute\tdone'
 }
+
+@test "a window that got 0 rows is unknown if a cycle that we do not see may have written its input" {
+    local cycles=(12:cluster-second:10:ok 16:cluster-minute:10:ok {18,20}:cluster-second:0:skipped 22:cluster-second:20:ok)
+    same "$(fates cluster-minute "${cycles[@]}")" 'done'
+    same "$(EDIT='s/2 row/0 row/' fates cluster-minute "${cycles[@]}")" unknown
+}

@@ -4,6 +4,7 @@
  *
  *   Its last write came too early for some of its input     dropped, before-input
  *   No write of it is known, and its input was filled       unknown, handover
+ *   Its cycle wrote 0 rows, and its input is unknown        unknown, before-input
  *   Its last write is a fill                                done, filled
  *   Its cycle wrote 0 rows, and its input was lost or late  done, input-lost
  *   All the others keep the fate that their cycles gave.
@@ -88,32 +89,48 @@ static void claim_stale_rows(struct revision *revision)
     }
 }
 
-static bool has_loss_between(const struct runs *runs, int64_t start, int64_t end)
+static bool is_loss(const struct run *run)
+{
+    if (run->fate == FATE_UNKNOWN)
+        return run->reason != REASON_NO_CYCLE;
+    return run->fate != FATE_DONE || run->reason == REASON_INPUT_LOST ||
+           run->fillable == FILLABLE_NO_INPUT;
+}
+
+/* A cycle that we do not see may have done it, at any time. */
+static bool is_unseen(const struct run *run)
+{
+    return run->fate == FATE_UNKNOWN && run->reason != REASON_NO_CYCLE;
+}
+
+static bool any_between(const struct runs *runs, int64_t start, int64_t end,
+                        bool (*test)(const struct run *))
 {
     size_t next = count_before(runs->items, runs->count, sizeof *runs->items, end);
-    for (; next > 0 && runs->items[next - 1].end > start; next--) {
-        const struct run *run = &runs->items[next - 1];
-        bool is_missing = run->fate != FATE_DONE &&
-                          !(run->fate == FATE_UNKNOWN && run->reason == REASON_NO_CYCLE);
-        if (is_missing || run->reason == REASON_INPUT_LOST || run->fillable == FILLABLE_NO_INPUT)
+    for (; next > 0 && runs->items[next - 1].end > start; next--)
+        if (test(&runs->items[next - 1]))
             return true;
-    }
     return false;
 }
 
 /*
- * What keeps a collector from its cycles, as an outage does, also keeps it from storing metrics.
- * So a loss just before a window explains it too.
+ * Whatever keeps a collector from its cycles, as an outage does, also keeps it from storing
+ * metrics. So a loss just before the window explains it too, and so does the start of the logs.
  */
-static bool loss_explains(const struct revision *revision, const struct write *empty)
+static void explain_empty_cycle(struct revision *revision, const struct write *empty)
 {
     const struct run *run = runs_at(&revision->own->runs, empty->start);
     const struct history *source = revision->input != NULL ? revision->input : revision->own;
+    int64_t end = empty->end + revision->shift;
     if (run == NULL || run->reason != REASON_NO_ROWS)
-        return false;
-    return empty->start < revision->first ||
-           has_loss_between(&source->runs, empty->start - run->interval,
-                            empty->end + revision->shift);
+        return;
+    if (any_between(&source->runs, empty->start + revision->shift, end, is_unseen))
+        runs_add(&revision->layers[STALE],
+                 run_of(revision, empty, FATE_UNKNOWN, REASON_BEFORE_INPUT, empty->ended));
+    else if (empty->start < revision->first ||
+             any_between(&source->runs, empty->start - run->interval, end, is_loss))
+        runs_add(&revision->layers[EXPLAINED],
+                 run_of(revision, empty, FATE_DONE, REASON_INPUT_LOST, empty->ended));
 }
 
 static void claim_last_writes(struct revision *revision)
@@ -125,9 +142,8 @@ static void claim_last_writes(struct revision *revision)
             struct run run = run_of(revision, write, FATE_DONE, REASON_FILLED, write->ended);
             run.fillable = write->is_empty ? FILLABLE_NO_INPUT : FILLABLE_YES;
             runs_add(&revision->layers[FILLED], run);
-        } else if (write->is_empty && loss_explains(revision, write)) {
-            runs_add(&revision->layers[EXPLAINED],
-                     run_of(revision, write, FATE_DONE, REASON_INPUT_LOST, write->ended));
+        } else if (write->is_empty) {
+            explain_empty_cycle(revision, write);
         }
     }
 }

@@ -132,7 +132,8 @@ static void cut_time_ahead(struct log *log, struct span *span)
 {
     for (struct span *before = span_before(log, span); before != NULL;
          before = span_before(log, before)) {
-        runs_add(&log->ahead, run_between(larger(before->first, span->first),
+        /* The clock was wrong a little before the first line that shows it, and after the last. */
+        runs_add(&log->ahead, run_between(larger(before->first - FIRST_CYCLES_TAKE, span->first),
                                           before->last + FIRST_CYCLES_TAKE, 0));
         if (before->first <= span->first) {
             /* The collector ran without a break, so no cycle is missing between the two. */

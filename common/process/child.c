@@ -47,7 +47,7 @@ static void run(const char *const *arguments, const char *directory, int held,
         watch(pipes[LIFELINE][READ_END], held);
     signal(SIGPIPE, SIG_DFL);
     int nothing = open("/dev/null", O_RDONLY);
-    if (watcher < 0 || dup2(nothing, STDIN_FILENO) < 0 ||
+    if (watcher < 0 || nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 ||
         dup2(pipes[CHILD_OUTPUT][WRITE_END], STDOUT_FILENO) < 0 ||
         dup2(pipes[CHILD_ERRORS][WRITE_END], STDERR_FILENO) < 0 || chdir(directory) != 0)
         return;

@@ -173,6 +173,21 @@ class Cluster:
         for alias, checkpoint in self.checkpoints.items():
             self.checkpoints[alias] = min(checkpoint, self.clock)
 
+    def correct_clock(self) -> None:
+        """A step back leaves no trace in a log that is silent, so it waits until lines are coming."""
+        was_ahead = self.offset > 0
+        is_silent = self.now < max(self.loses_lines_until, self.stalls_until) or not all(
+            one.is_up and one.steps["cluster-second"] > self.now for one in self.collectors)
+        if was_ahead and is_silent:
+            self.clock_right_at = self.now + MINUTE
+            self.at(self.clock_right_at, self.correct_clock)
+            return
+        self.set_clock(0)
+        for alias, checkpoint in self.logged.items():
+            self.logged[alias] = min(checkpoint, self.clock - AGGREGATORS[alias][2])
+        if was_ahead and self.chance.random() < 0.5:
+            self.at(self.now + self.chance.choice([0, 10 * MINUTE]), partial(self.move_checkpoints_back, 4))
+
     def step_clock(self, kind: str, minutes: float) -> None:
         chance = self.chance
         if self.now < self.clock_right_at + DAY:
@@ -185,9 +200,7 @@ class Cluster:
         else:
             self.set_clock(chance.choice([1, 3]) * HOUR + chance.randrange(MINUTE))
             self.clock_right_at = self.now + int(4 * minutes * MINUTE)
-        self.at(self.clock_right_at, partial(self.set_clock, 0))
-        if kind == "clock ahead" and chance.random() < 0.5:
-            self.at(self.clock_right_at + chance.choice([0, 10 * MINUTE]), partial(self.move_checkpoints_back, 4))
+        self.at(self.clock_right_at, self.correct_clock)
 
     def restart(self, collector: Collector, minutes: float) -> None:
         chance = self.chance

@@ -36,6 +36,9 @@ def mend_the_cause(hosts: Hosts) -> Iterator[str]:
     hosts_back = [collector.host_back_at for collector in cluster.collectors]
     cluster.run_until(max(cluster.now, cluster.hbase_back_at, cluster.stalls_until, cluster.clock_right_at,
                           cluster.loses_lines_until, *slow_ends, *hosts_back) + 16 * MINUTE)
+    if cluster.offset != 0:
+        cluster.move_checkpoints_back(3)
+        cluster.run_until(cluster.now + 30 * MINUTE)
     if max(cluster.checkpoints.values()) > cluster.clock:
         cluster.move_checkpoints_back(3)
     for collector in cluster.collectors:
