@@ -153,6 +153,7 @@ sed 's/1811844900000\t1811845200000/1811841300000\t1811841600000/'
 head -c 40
 gzip
 head -c 5M /dev/zero
+chmod 444 log/ckpt-mend.fills
 END
     try_pipe 'ckpt-log --all -o reason,start | grep -c "filled.1811841300000"'
     gives 1 0

@@ -6,6 +6,7 @@
 #include "fills.h"
 #include "files.h"
 
+#include <errno.h>
 #include <zlib.h>
 
 enum {
@@ -133,9 +134,13 @@ int fills_append(const char *directory, const struct aggregator *aggregator, str
     const char *path = path_join(directory, FILLS_FILE_NAME);
     struct buffer line = {0};
     add_line(&line, aggregator, fill);
-    int error = file_size(path) >= SIZE_MOST ? shorten(directory) : 0;
-    if (error == 0)
-        error = file_append(path, line.bytes, line.length);
+    /* Writing it anew also gets past a record that someone has left as root's. */
+    int error = file_size(path) < SIZE_MOST ? file_append(path, line.bytes, line.length) : EFBIG;
+    if (error == EFBIG || error == EACCES) {
+        error = shorten(directory);
+        if (error == 0)
+            error = file_append(path, line.bytes, line.length);
+    }
     buffer_free(&line);
     return error;
 }
