@@ -182,7 +182,7 @@ END
 
 @test "windows of 1900 and 1970 draw a timeline" {
     try_pipe 'echo "host-daily checkpoint=-172800000" | ckpt-window --each --now 1970-01-03T00:00Z --format table'
-    gives 0 'AGGREGATOR *host-daily  *!*'
+    gives 0 'AGGREGATOR      -172800000 to *host-daily     *!*'
 }
 
 @test "a clock that ran 8 hours ahead for two days is one cluster, and those hours are not done" {

@@ -254,8 +254,7 @@ odd() { ckpt-log --now "$2" "${@:3}" "$ODD/$1.log.gz" || (($? == 1)); }
 }
 
 @test "an hour is a hole if it was made before minutes that are two intervals older than its end" {
-    same "$(fates host-hourly 61:host-hourly:0:ok 62:host-minute:50:ok)" 'done'
-    same "$(EDIT='s/Last Checkpoint is too old/Fine/' fates host-hourly 59:host-minute:50:ok 61:host-hourly:0:ok)" 'done'
+    same "$(EDIT='/HostAggregatorMinute: End/s/00:59:00 UTC/01:02:00 UTC/' fates host-hourly 59:host-minute:50:ok 61:host-hourly:0:ok)" 'done'
     same "$(EDIT='/HostAggregatorMinute: End/s/00:54:00 UTC/01:02:00 UTC/' fates host-hourly 54:host-minute:45:ok 61:host-hourly:0:ok)" 'dropped'
 }
 

@@ -126,7 +126,7 @@ ckpt-mend: 2 of 4 statements ended, *$PWD/log/ckpt-mend.out"
 
 @test "two never run at once" {
     hangs
-    mend
+    mend --timeout 1s
     gives 1 ''
     try_terminal 80 'ckpt-log | ckpt-mend'
     gives 1 '*Another ckpt-mend is at work*'

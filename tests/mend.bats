@@ -142,6 +142,7 @@ END
         bash -c "$damage" <good >log/ckpt-mend.fills
         try ckpt-log -o fate
         gives 1 'dropped*'
+        same "$(ckpt-log --all -o reason,start | grep -c 'filled.1811841300000')" 0
         mend
         gives 0 ''
         mend
@@ -155,8 +156,6 @@ gzip
 head -c 5M /dev/zero
 chmod 444 log/ckpt-mend.fills
 END
-    try_pipe 'ckpt-log --all -o reason,start | grep -c "filled.1811841300000"'
-    gives 1 0
 }
 
 @test "the record stays in bounded space, and keeps its newest windows" {
@@ -214,4 +213,30 @@ END
     gives 0 ''
     try ckpt-log --format table
     gives 1 '*nothing was collected*cannot judge *.1.xz*'
+}
+
+@test "an hour is a hole once even its last minute has been filled" {
+    log_until slow-overwrite '2027-06-01 10:17'
+    lines 5 fail >log/script
+    try ckpt-mend host-minute 2027-06-01T08:55Z 2027-06-01T09:00Z
+    try ckpt-log -o alias,fate,reason,start
+    gives 1 'host-hourly dropped before-input 1811836800000*'
+}
+
+@test "a slow cycle that wrote no row has not spoiled the fill that came meanwhile" {
+    mend
+    log_until slow-overwrite '2027-06-01 13:17'
+    sed -i '/^2027-06-01 12:24.*HostAggregatorHourly/s/: [0-9]* row/: 0 row/' "log/$LOG"
+    try_pipe 'ckpt-log --all -o alias,start,reason | grep "host-hourly.1811844000000"'
+    gives 0 'host-hourly 1811844000000 filled' '*'
+}
+
+@test "a statement is recorded from before it began, and not at all if its time ran out meanwhile" {
+    unset CKPT_NOW
+    local start=$(((EPOCHSECONDS / 300 - 12) * 300))
+    site ".cluster.aggregator.second.ttl=$((EPOCHSECONDS + 3 - start + 600))"
+    lines '#!/bin/sh' "sleep 3.1; echo 'no rows upserted'; sleep 0.3; echo 'no rows upserted'" >log/bin/java
+    try ckpt-mend cluster-minute "@$start" "@$((start + 600))"
+    gives 0 ''
+    same "$(awk '{ print $2, ($5 - $4 >= 200) }' log/ckpt-mend.fills)" "$((start + 300))000 1"
 }
