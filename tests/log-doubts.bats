@@ -225,3 +225,39 @@ END
     try ckpt-log --now "$WELL_ENDS" collector.json
     gives 0 '# no records*'
 }
+
+@test "a checkpoint that a clock of 2010 has stored costs no window of the years since" {
+    "$PYTHON" "$SUPPORT/play.py" 6:host-minute:-8900000:ok 11:host-minute:5:ok >played
+    try_pipe 'ckpt-log --now 2026-12-21T00:12Z --all -o alias,fate played | grep host-minute | uniq -c'
+    gives 0 '      2 host-minute done'
+}
+
+@test "a day that a restart in a gap would have lost is unknown" {
+    site .{host,cluster}.aggregator.daily.checkpointCutOffMultiplier=2
+    "$PYTHON" "$SUPPORT/outage.py" 1700050000000 >whole
+    # The cycles are at 12:06, so the day of Nov 14 is waiting until then.
+    sed '/^2023-11-15 11:/,$d' whole >early
+    try ckpt-log -c . --now 2023-11-15T11:00Z -o alias early
+    gives 0 '*'
+    never_shows daily
+    sed -i '/^2023-11-15 08:/d' early
+    try ckpt-log -c . --now 2023-11-15T11:00Z -o alias,fate,start early
+    gives 1 '*host-daily unknown 1699920000000*'
+}
+
+@test "in the collector's own files, time that goes back is a step of the clock, even with no other sign" {
+    mkdir logs
+    "$PYTHON" "$SUPPORT/play.py" {6:host-minute:0,11:host-minute:5,16:host-minute:10,21:host-minute:15}:ok \
+        12:cluster-minute:5:head >"logs/$LOG"
+    try_pipe 'ckpt-log --now 2026-12-21T00:22Z --all -o alias,fate logs | grep -c host-minute.done'
+    gives 0 2 '*'
+}
+
+@test "a log that begins with a start in 2010 is judged from when its clock came right" {
+    {
+        "$PYTHON" "$SUPPORT/play.py" -8900000:host-minute:0:skipped
+        healthy_day
+    } >boot
+    try ckpt-log boot
+    gives 0 '# no records*'
+}

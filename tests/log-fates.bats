@@ -285,3 +285,18 @@ odd() { ckpt-log --now "$2" "${@:3}" "$ODD/$1.log.gz" || (($? == 1)); }
     same "$(fates cluster-minute "${cycles[@]}")" 'done'
     same "$(EDIT='s/2 row/0 row/' fates cluster-minute "${cycles[@]}")" unknown
 }
+
+@test "a cycle that hangs on one collector is still its turn, though the other has restarted since" {
+    local minute first=() second=()
+    for ((minute = 6; minute < 60; minute += 5)); do first+=("$minute:cluster-minute:$((minute - 6)):ok"); done
+    for ((minute = 27; minute < 60; minute += 5)); do second+=("$minute:host-minute:0:skipped"); done
+    "$PYTHON" "$SUPPORT/play.py" 6:host-minute:0:head "${first[@]}" >first
+    "$PYTHON" "$SUPPORT/play.py" 22:{host,cluster}-{minute,hourly,daily}:0:skipped "${second[@]}" >second
+    try_pipe 'ckpt-log --now 2026-12-21T01:00Z -o alias,reason first second | grep host-minute'
+    gives 0 'host-minute *' '*'
+    never_shows other-collector
+}
+
+@test "the windows before a future checkpoint are dropped, also once the clock has reached it" {
+    same "$(fates host-hourly 61:host-hourly:0:ok 121:host-hourly:180:ok 181:host-minute:175:ok)" 'done dropped dropped'
+}

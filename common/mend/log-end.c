@@ -11,7 +11,7 @@
  *     the log has a gap, or lacks a cycle or a result     unknown, not-logged
  *     a partner may have taken over                       unknown, handover
  *     otherwise                                           dropped
- *   The checkpoint is ahead of the clock                  dropped, moved
+ *   Those before a checkpoint in the future               dropped, moved
  *   A restart in a gap would have lost them               unknown, not-logged
  *   The log has ended, and a cycle was due since          unknown, not-logged
  *   All the others:
@@ -122,9 +122,9 @@ static void claim_own_turn(struct walk *walk, int64_t first, int64_t due, int64_
         return;
     }
     claim_beyond_reach(walk, first, due, now);
-    if (checkpoint_is_ahead(walk, now))
-        claim(walk, first, window_start(now, walk->interval), FATE_DROPPED,
-              (struct cause){REASON_MOVED});
+    if (checkpoint_is_ahead(walk))
+        claim(walk, first, window_start(smaller(walk->previous->read, now), walk->interval),
+              FATE_DROPPED, (struct cause){REASON_MOVED});
     /* The window before the logs may have been waiting for a cycle that the restart cancelled. */
     if (restarted_before_any_cycle(walk))
         claim(walk, first - walk->interval, walk->checkpoint, FATE_UNKNOWN,

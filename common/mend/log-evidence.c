@@ -227,9 +227,10 @@ bool last_result_is_missing(const struct walk *walk)
            walk->checkpoint != last->end;
 }
 
-bool checkpoint_is_ahead(const struct walk *walk, int64_t now)
+/* The last cycle found a checkpoint that lay in its future. */
+bool checkpoint_is_ahead(const struct walk *walk)
 {
-    return walk->previous != NULL && walk->previous->read > now + CLOCK_SLACK;
+    return walk->previous != NULL && walk->previous->read > walk->previous->began + CLOCK_SLACK;
 }
 
 /* The logs begin with a collector that was running, and it restarted before this one's step. */

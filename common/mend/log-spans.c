@@ -130,18 +130,14 @@ static struct span *comes_back(struct log *log, struct span *span, int64_t left)
 /* What ran while the clock was ahead did windows whose metrics had not come yet. */
 static void cut_time_ahead(struct log *log, struct span *span)
 {
-    for (struct span *before = span_before(log, span); before != NULL;
-         before = span_before(log, before)) {
-        /* The clock was wrong a little before the first line that shows it, and after the last. */
-        runs_add(&log->ahead, run_between(larger(before->first - FIRST_CYCLES_TAKE, span->first),
-                                          before->last + FIRST_CYCLES_TAKE, 0));
-        if (before->first <= span->first) {
-            /* The collector ran without a break, so no cycle is missing between the two. */
-            before->last = span->first;
-            return;
-        }
+    struct span *before = span_before(log, span);
+    /* The clock was still wrong for a while after the last line that shows it. */
+    runs_add(&log->ahead, run_between(span->first, before->last + FIRST_CYCLES_TAKE, 0));
+    for (; before != NULL && before->first > span->first; before = span_before(log, before))
         before->is_void = true;
-    }
+    /* The collector ran without a break, so no cycle is missing between the two. */
+    if (before != NULL)
+        before->last = span->first;
 }
 
 /* Time also goes back where files were joined out of order, so it takes evidence of a step. */

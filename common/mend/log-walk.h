@@ -66,7 +66,7 @@ bool turn_has_come_over(const struct walk *walk);
 bool thread_is_stuck(const struct walk *walk, int64_t due);
 bool last_cycle_is_unfinished(const struct walk *walk);
 bool last_result_is_missing(const struct walk *walk);
-bool checkpoint_is_ahead(const struct walk *walk, int64_t now);
+bool checkpoint_is_ahead(const struct walk *walk);
 bool restarted_before_any_cycle(const struct walk *walk);
 
 /* log-causes.c */
