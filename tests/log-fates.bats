@@ -275,9 +275,9 @@ odd() { ckpt-log --now "$2" "${@:3}" "$ODD/$1.log.gz" || (($? == 1)); }
 }
 
 @test "the overdue cycles that begin within one second keep their order" {
-    "$PYTHON" "$SUPPORT/play.py" 1:host-minute:-5:ok 6:host-minute:0:ok 14:host-minute:{5:failed,5:ok,10:ok} 16:host-minute:10:ok >played
-    try ckpt-log --now 2026-12-21T00:17Z --all -o alias,fate played
-    same "$(grep host-minute <<<"$output" | uniq -c)" $'      4 host-minute\tdone'
+    local slow='/HostAggregatorMinute: End/s/00:06:00 UTC/00:14:00 UTC/'
+    same "$(EDIT=$slow fates host-minute 6:host-minute:0:ok 14:host-minute:{5,10}:ok 16:host-minute:10:ok)" 'done done done'
+    same "$(EDIT=$slow fates host-minute 6:host-minute:0:ok 14:host-minute:{5:failed,5:ok,10:ok})" 'done done'
 }
 
 @test "a window that got 0 rows is unknown if a cycle that we do not see may have written its input" {
