@@ -250,13 +250,13 @@ END
     "$PYTHON" "$SUPPORT/play.py" {6:host-minute:0,11:host-minute:5,16:host-minute:10,21:host-minute:15}:ok \
         12:cluster-minute:5:head >"logs/$LOG"
     try_pipe 'ckpt-log --now 2026-12-21T00:22Z --all -o alias,fate logs | grep -c host-minute.done'
-    gives 0 2 '*'
+    gives 0 1 '*'
 }
 
 @test "a log that begins with a start in 2010 is judged from when its clock came right" {
     {
         "$PYTHON" "$SUPPORT/play.py" -8900000:host-minute:0:skipped
-        healthy_day
+        between 03: 10:
     } >boot
     try ckpt-log boot
     gives 0 '# no records*'

@@ -131,13 +131,15 @@ static struct span *comes_back(struct log *log, struct span *span, int64_t left)
 static void cut_time_ahead(struct log *log, struct span *span)
 {
     struct span *before = span_before(log, span);
+    /* The step came at some time before the first line after it, but within one cycle. */
+    int64_t step = span->first - log->shortest_interval;
     /* The clock was still wrong for a while after the last line that shows it. */
-    runs_add(&log->ahead, run_between(span->first, before->last + FIRST_CYCLES_TAKE, 0));
-    for (; before != NULL && before->first > span->first; before = span_before(log, before))
+    runs_add(&log->ahead, run_between(step, before->last + FIRST_CYCLES_TAKE, 0));
+    for (; before != NULL && before->first > step; before = span_before(log, before))
         before->is_void = true;
     /* The collector ran without a break, so no cycle is missing between the two. */
     if (before != NULL)
-        before->last = span->first;
+        before->last = step;
 }
 
 /* Time also goes back where files were joined out of order, so it takes evidence of a step. */
