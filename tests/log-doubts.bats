@@ -258,6 +258,6 @@ END
         "$PYTHON" "$SUPPORT/play.py" -8900000:host-minute:0:skipped
         between 03: 10:
     } >boot
-    try ckpt-log boot
+    try_pipe 'ckpt-log boot | head -n 1'
     gives 0 '# no records*'
 }

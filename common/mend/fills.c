@@ -58,7 +58,15 @@ static const struct aggregator *parse_line(char *line, struct write *fill)
     return numbers[CHECKSUM] == checksum && is_in_order ? aggregator_find(name) : NULL;
 }
 
-void fills_load(const char *directory, struct writes fills[AGGREGATOR_COUNT])
+/* Most of a long record is older than the logs, and its first number is enough to tell. */
+static bool starts_before(const char *line, int64_t time)
+{
+    int64_t start = 0;
+    const char *tab = strchr(line, '\t');
+    return tab != NULL && integer_parse(tab + 1, strcspn(tab + 1, "\t"), &start) && start < time;
+}
+
+void fills_load(const char *directory, int64_t first, struct writes fills[AGGREGATOR_COUNT])
 {
     const char *path = path_join(directory, FILLS_FILE_NAME);
     struct buffer text = {0};
@@ -69,6 +77,8 @@ void fills_load(const char *directory, struct writes fills[AGGREGATOR_COUNT])
         char *line = rest;
         rest += strcspn(rest, "\r\n");
         *rest++ = '\0';
+        if (starts_before(line, first))
+            continue;
         struct write fill;
         const struct aggregator *aggregator = parse_line(line, &fill);
         /* One from the future was made by a clock that was wrong. */
@@ -116,7 +126,7 @@ static int shorten(const char *directory)
 {
     struct writes fills[AGGREGATOR_COUNT] = {0};
     struct buffer text = {0};
-    fills_load(directory, fills);
+    fills_load(directory, 0, fills);
     for (size_t i = 0; i < AGGREGATOR_COUNT; i++) {
         writes_keep_last(&fills[i]);
         size_t first = fills[i].count > WINDOWS_KEPT ? fills[i].count - WINDOWS_KEPT : 0;

@@ -21,8 +21,8 @@ struct writes {
 
 /* fills.c */
 
-/* Adds the fills that this folder records. A line that is damaged is passed over. */
-void fills_load(const char *directory, struct writes fills[AGGREGATOR_COUNT]);
+/* Adds this folder's fills of the windows from `first` on. A damaged line is passed over. */
+void fills_load(const char *directory, int64_t first, struct writes fills[AGGREGATOR_COUNT]);
 /* Gives 0 or an errno value. */
 int fills_append(const char *directory, const struct aggregator *aggregator, struct write fill);
 /* Sorts them by window, and keeps for each the one whose rows the table now holds. */

@@ -163,6 +163,7 @@ void log_free(struct log *log)
     for (size_t i = 0; i < PARTITION_COUNT; i++)
         free(log->turns[i].skipped.items);
     index_free(&log->texts);
+    free(log->folders);
     free(log->doubts);
     free(log->ahead.items);
     free(log->spans);

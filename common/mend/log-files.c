@@ -164,7 +164,7 @@ static const struct rotation *read_folder(struct log *log, const struct rotation
 }
 
 /* The record of fills goes with the collector's log, whether that was named or found. */
-static void load_fills(struct log *log, const struct rotations *list)
+static void note_folders(struct log *log, const struct rotations *list)
 {
     struct index folders = {0};
     for (size_t i = 0; i < list->count; i++) {
@@ -174,7 +174,7 @@ static void load_fills(struct log *log, const struct rotations *list)
             index_find(&folders, identity) != NULL)
             continue;
         index_intern(&folders, identity);
-        fills_load(folder, log->fills);
+        array_add(log->folders, log->folder_count, index_intern(&log->texts, folder));
     }
     index_free(&folders);
 }
@@ -202,7 +202,7 @@ struct log *log_read(char **operands, struct site *site)
         log->is_live = text_same(file_identity(list.items[i].path), file_identity(own_log));
     if (list.count > 0)
         qsort(list.items, list.count, sizeof *list.items, compare_rotations);
-    load_fills(log, &list);
+    note_folders(log, &list);
     for (size_t i = 0; i < list.count;)
         i = (size_t)(read_folder(log, &list.items[i], list.items + list.count) - list.items);
     free(list.items);

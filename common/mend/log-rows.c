@@ -192,12 +192,28 @@ static bool may_be_from_wrong_clock(const struct log *log, const struct write *f
     return twice != NULL && fill->clock_was < twice->end;
 }
 
+static int64_t first_window(const struct history *history, const struct log *log)
+{
+    if (history->runs.count > 0)
+        return history->runs.items[0].start;
+    return window_start(log->first, history->rule.interval);
+}
+
+static void load_fills(struct log *log, const struct history histories[AGGREGATOR_COUNT])
+{
+    int64_t first = INT64_MAX;
+    for (size_t i = 0; i < AGGREGATOR_COUNT; i++)
+        first = smaller(first, first_window(&histories[i], log));
+    for (size_t i = 0; i < log->folder_count; i++)
+        fills_load(log->folders[i], first, log->fills);
+}
+
 static void take_fills(struct history *history, const struct log *log)
 {
     const struct writes *fills = &log->fills[aggregator_index(history->rule.aggregator)];
-    int64_t first = history->runs.count > 0 ? history->runs.items[0].start : log->first;
+    int64_t first = first_window(history, log);
     for (size_t i = 0; i < fills->count; i++)
-        if (fills->items[i].end > first && !may_be_from_wrong_clock(log, &fills->items[i]))
+        if (fills->items[i].start >= first && !may_be_from_wrong_clock(log, &fills->items[i]))
             array_add(history->writes.items, history->writes.count, fills->items[i]);
     writes_keep_last(&history->writes);
 }
@@ -215,10 +231,11 @@ static void revise(struct revision *revision, const struct log *log)
     own->runs = runs_overlay(revision->layers, LAYER_COUNT);
 }
 
-void histories_revise(struct history histories[AGGREGATOR_COUNT], const struct log *log,
-                      int64_t shift, int64_t from)
+void histories_revise(struct history histories[AGGREGATOR_COUNT], struct log *log, int64_t shift,
+                      int64_t from)
 {
     const struct history *second = &histories[aggregator_index(aggregator_find("cluster-second"))];
+    load_fills(log, histories);
     /* Each aggregator comes after the one whose rows it reads. */
     for (struct history *own = histories; own < histories + AGGREGATOR_COUNT; own++) {
         const char *maker = own->rule.aggregator->input.made_by;

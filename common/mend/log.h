@@ -98,8 +98,9 @@ struct log {
     bool mixes_clusters;
     bool is_live; /* it is this host's own, so it ought to reach the present */
     bool has_entries, has_whole_cycle;
-    struct index texts; /* the causes, and the doubts' messages */
-    size_t stream_count, file_count;
+    struct index texts;   /* the causes, the folders and the doubts' messages */
+    const char **folders; /* that may have a record of fills */
+    size_t folder_count, stream_count, file_count;
     struct span *spans;
     size_t span_count;
     struct doubt *doubts;
@@ -251,8 +252,8 @@ void history_free(struct history *history);
  * Corrects the fates by what was written last, and by the input that this could read.
  * `shift` is how early cluster-second stamps its rows.
  */
-void histories_revise(struct history histories[AGGREGATOR_COUNT], const struct log *log,
-                      int64_t shift, int64_t from);
+void histories_revise(struct history histories[AGGREGATOR_COUNT], struct log *log, int64_t shift,
+                      int64_t from);
 
 /* log-advice.c: the sentences under the table. */
 
