@@ -89,18 +89,16 @@ static void claim_stale_rows(struct revision *revision)
     }
 }
 
-static bool is_loss(const struct run *run)
-{
-    if (run->fate == FATE_UNKNOWN)
-        return run->reason != REASON_NO_CYCLE;
-    return run->fate != FATE_DONE || run->reason == REASON_INPUT_LOST ||
-           run->fillable == FILLABLE_NO_INPUT;
-}
-
 /* A cycle that we do not see may have done it, at any time. */
 static bool is_unseen(const struct run *run)
 {
     return run->fate == FATE_UNKNOWN && run->reason != REASON_NO_CYCLE;
+}
+
+static bool is_loss(const struct run *run)
+{
+    return is_unseen(run) || run->fate == FATE_DROPPED || run->fate == FATE_PENDING ||
+           run->reason == REASON_INPUT_LOST || run->fillable == FILLABLE_NO_INPUT;
 }
 
 static bool any_between(const struct runs *runs, int64_t start, int64_t end,
@@ -148,41 +146,6 @@ static void claim_last_writes(struct revision *revision)
     }
 }
 
-/* No metrics came in while the collector was down, which the cycles of cluster-second show. */
-static void add_outages(struct runs *voids, const struct runs *second)
-{
-    for (size_t i = 0; i < second->count; i++) {
-        const struct run *run = &second->items[i];
-        /* The collector was still up during the two windows that were waiting for their cycles. */
-        if (run->fate == FATE_DROPPED && run->reason == REASON_RESTART)
-            runs_add(voids, (struct run){.start = run->start + 2 * run->interval, .end = run->end});
-    }
-}
-
-/* Adds the times for which the input has no rows, and will never have any. */
-static void add_lost_for_good(struct runs *voids, const struct history *input, int64_t shift)
-{
-    int64_t oldest = oldest_fillable(&input->rule, clock_now());
-    for (size_t i = 0; i < input->runs.count; i++) {
-        struct run run = input->runs.items[i];
-        bool is_blank = run.fate == FATE_DROPPED && run.reason != REASON_BEFORE_INPUT;
-        if (!is_blank && run.reason != REASON_INPUT_LOST && run.fillable != FILLABLE_NO_INPUT)
-            continue;
-        bool has_no_sql = window_fillable(&input->rule, oldest, oldest + input->rule.interval,
-                                          clock_now()) != FILLABLE_YES;
-        int64_t expired = has_no_sql || run.fillable == FILLABLE_NO_INPUT ? run.end : oldest;
-        runs_add(voids, (struct run){.start = run.start - shift,
-                                     .end = smaller(run.end, expired) - shift});
-    }
-    /* A window that has no input of its own stays blank too, whatever its fate. */
-    for (size_t i = 0; shift == 0 && i < input->voids.count; i++) {
-        struct run run = input->voids.items[i];
-        runs_add(voids, (struct run){.start = window_boundary_from(run.start, input->rule.interval),
-                                     .end = window_start(run.end, input->rule.interval)});
-    }
-    runs_sort(voids);
-}
-
 /*
  * Its time came twice, and nothing shows that it was made the second time, with the metrics there.
  */
@@ -225,7 +188,7 @@ static void revise(struct revision *revision, const struct log *log)
     claim_last_writes(revision);
     if (revision->input != NULL) {
         claim_stale_rows(revision);
-        add_lost_for_good(&own->voids, revision->input, revision->shift);
+        voids_from_input(&own->voids, revision->input, revision->shift);
     }
     revision->layers[BY_CYCLES] = own->runs;
     own->runs = runs_overlay(revision->layers, LAYER_COUNT);
@@ -243,7 +206,7 @@ void histories_revise(struct history histories[AGGREGATOR_COUNT], struct log *lo
         if (maker != NULL)
             revision.input = &histories[aggregator_index(aggregator_find(maker))];
         else
-            add_outages(&own->voids, &second->runs);
+            voids_from_outages(&own->voids, &second->runs);
         if (revision.input == second)
             revision.shift = shift;
         revise(&revision, log);

@@ -246,6 +246,13 @@ struct history {
 struct history history_of(struct log *log, const struct fill_rule *rule, int64_t from);
 void history_free(struct history *history);
 
+/* log-voids.c */
+
+/* No raw metrics came in while the collector was down, which the runs of cluster-second show. */
+void voids_from_outages(struct runs *voids, const struct runs *second);
+/* For an aggregator that reads another's rows, which are stamped `shift` early. */
+void voids_from_input(struct runs *voids, const struct history *input, int64_t shift);
+
 /* log-rows.c */
 
 /*
