@@ -159,7 +159,7 @@ MOVE='ckpt-fallback --trust all | ckpt-set --store zk --create'
         same "$(ckpt-window <"$path" | grep -c site=prod)" "$(grep -c site=prod "$path")"
         count=$((count + 1))
     done
-    same "$count" 5
+    same "$count" 8
 }
 
 @test "a saved tag whose name is now a field's is kept, with a prefix" {
