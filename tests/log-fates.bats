@@ -300,3 +300,7 @@ odd() { ckpt-log --now "$2" "${@:3}" "$ODD/$1.log.gz" || (($? == 1)); }
 @test "the windows before a future checkpoint are dropped, also once the clock has reached it" {
     same "$(fates host-hourly 61:host-hourly:0:ok 121:host-hourly:180:ok 181:host-minute:175:ok)" 'done dropped dropped'
 }
+
+@test "a cycle whose end is missing is unknown, if its thread went on from a later checkpoint" {
+    same "$(fates host-minute 6:host-minute:0:ok 11:host-minute:5:head 18:host-minute:15:ok)" 'done unknown unknown'
+}

@@ -109,6 +109,13 @@ static bool has_lost_its_window(const struct log_cycle *cycle)
     return cycle->end == 0 && (cycle->messages & BIT_RANGE(LOG_WINDOW_START, LOG_ENDED)) != 0;
 }
 
+/* The last cycle shows no end, yet its thread ran again, and the checkpoint had moved past it. */
+static bool has_lost_its_end(const struct walk *walk, const struct log_cycle *cycle)
+{
+    return last_cycle_is_unfinished(walk) && walk->checkpoint < walk->previous->end &&
+           checkpoint_found(cycle) >= walk->previous->end;
+}
+
 bool log_may_lack_cycles(const struct walk *walk, const struct log_cycle *cycle)
 {
     if (moments_between(&walk->log->gaps, last_seen(walk), cycle->began))
@@ -116,7 +123,7 @@ bool log_may_lack_cycles(const struct walk *walk, const struct log_cycle *cycle)
     /* The logs begin at some time after the last cycle that ran before them. */
     if (walk->previous == NULL)
         return walk->last_unseen == NO_TIME;
-    return has_lost_its_window(walk->previous);
+    return has_lost_its_window(walk->previous) || has_lost_its_end(walk, cycle);
 }
 
 bool partner_may_have_run(const struct walk *walk, const struct log_cycle *cycle)
